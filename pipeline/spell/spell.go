@@ -1,0 +1,79 @@
+// Package spell finds the word that a user probably meant.
+package spell
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+const (
+	mostSuggested = 3
+	mostListed    = 16
+	// longest keeps the quadratic comparison away from pasted text.
+	longest = 256
+)
+
+// Hint returns the next step for a word that is not among the choices: the
+// nearest ones if any is close, or else the choices themselves.
+func Hint(word string, choices []string) string {
+	if near := nearest(word, choices); len(near) > 0 {
+		return "did you mean " + quoted(near, " or ") + "?"
+	}
+	switch {
+	case len(choices) == 0:
+		return "there are none to choose from"
+	case len(choices) > mostListed:
+		first := quoted(choices[:mostListed], ", ")
+		return fmt.Sprintf("choose from %s and %d more", first, len(choices)-mostListed)
+	}
+	return "choose from " + quoted(choices, " and ")
+}
+
+// nearest returns the choices at the least edit distance from word, whatever
+// their letter case, unless even those are far off.
+func nearest(word string, choices []string) []string {
+	if len(word) > longest {
+		return nil
+	}
+	word = strings.ToLower(word)
+	best := max(2, len(word)/3)
+	var near []string
+	for _, choice := range choices {
+		if len(choice) > longest {
+			continue
+		}
+		folded := strings.ToLower(choice)
+		distance := levenshtein.ComputeDistance(word, folded)
+		if len(word) >= 3 && strings.Contains(folded, word) {
+			distance = min(distance, 2)
+		}
+		if distance < best {
+			best, near = distance, nil
+		}
+		if distance == best && distance < max(len(word), len(folded)) && !slices.Contains(near, choice) {
+			near = append(near, choice)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+	return near[:min(len(near), mostSuggested)]
+}
+
+func quoted(words []string, beforeLast string) string {
+	var text strings.Builder
+	for i, word := range words {
+		switch {
+		case i == 0:
+		case i == len(words)-1:
+			text.WriteString(beforeLast)
+		default:
+			text.WriteString(", ")
+		}
+		text.WriteString(strconv.Quote(word))
+	}
+	return text.String()
+}

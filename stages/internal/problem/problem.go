@@ -1,0 +1,56 @@
+// Package problem describes what is wrong with a user's input, without saying
+// on which line of the manifest. A job's result carries its problems into the
+// cache, and they get their line when reported, so a cache hit still points at
+// the right place after the manifest's lines have moved.
+package problem
+
+import "fmt"
+
+// A Problem is an error or warning about one texture, rig, atlas or control.
+type Problem struct {
+	Warning bool
+	Key     []string // the manifest keys below the subject, such as sockets, tip, joint; list items by index
+	File    string   // the source at fault, if the manifest is not
+	Message string   // the cause
+	Hint    string   // the next step
+}
+
+// Errorf returns an error with no place and no hint yet.
+func Errorf(format string, args ...any) *Problem {
+	return &Problem{Message: fmt.Sprintf(format, args...)}
+}
+
+// Warnf is Errorf for a warning.
+func Warnf(format string, args ...any) *Problem {
+	return &Problem{Warning: true, Message: fmt.Sprintf(format, args...)}
+}
+
+// At names the manifest key that caused the problem or selected its file.
+func (p *Problem) At(key ...string) *Problem {
+	p.Key = key
+	return p
+}
+
+// In blames a source file.
+func (p *Problem) In(file string) *Problem {
+	p.File = file
+	return p
+}
+
+// Hintf adds the next step.
+func (p *Problem) Hintf(format string, args ...any) *Problem {
+	p.Hint = fmt.Sprintf(format, args...)
+	return p
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// Failed reports whether any of the problems is an error.
+func Failed(problems []*Problem) bool {
+	for _, p := range problems {
+		if !p.Warning {
+			return true
+		}
+	}
+	return false
+}

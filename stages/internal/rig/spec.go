@@ -1,0 +1,53 @@
+// Package rig samples sockets through the clips of a skeleton.
+package rig
+
+// A Spec is one entry of the manifest's rigs, with defaults filled in.
+// It has either a Source or Joints.
+type Spec struct {
+	Source     string   // a glTF file, as a slash path
+	Animations []string // more glTF files with clips for the same joints
+	Clips      []string // names, or patterns with * and ?; none means all
+	FPS        float64  // above 0
+	BindPose   string   // a clip whose start is the bind pose
+	Joints     []Joint
+	Keyframes  []KeyedClip
+	Sockets    []Socket
+}
+
+// A Joint is a node of a skeleton that is written in the manifest.
+type Joint struct {
+	Name, Parent string
+	Position     [3]float64
+	Rotation     [3]float64 // Euler degrees about X, Y and Z, applied X, then Z, then Y
+	Scale        [3]float64
+}
+
+// A KeyedClip is a clip that is written in the manifest.
+type KeyedClip struct {
+	Name   string
+	Joints []KeyedJoint
+}
+
+// A KeyedJoint holds one joint's keys, each channel by rising time.
+type KeyedJoint struct {
+	Joint                     string
+	Position, Rotation, Scale []Key
+}
+
+// A Key is a channel's value at a time in seconds, from 0.
+type Key struct {
+	Time  float64
+	Value [3]float64
+}
+
+// A Socket is a place to attach things: on a joint, or fixed in the model's space.
+type Socket struct {
+	Name             string
+	Joint            string // a name or a hash; empty for a world socket
+	World            bool
+	PositionOffset   [3]float64
+	RotationOffset   [3]float64
+	FreezePosition   [3]bool
+	FreezeRotation   [3]bool
+	WorldSpaceOffset bool
+}
