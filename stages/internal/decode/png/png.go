@@ -1,0 +1,83 @@
+// Package png decodes PNG and APNG files to straight 8-bit RGBA.
+//
+// Samples are taken as stored, with no gamma or colour profile, and 16-bit
+// samples keep their high byte. Damage to anything that shapes the picture is
+// an error. Faults that leave it certain are passed over, as browsers do: bytes
+// after the end, broken metadata, and data after the last row.
+//
+// It exists because image/png reads no animation, and on small sprites spends
+// most of its time allocating and setting up streams.
+package png
+
+import (
+	"fmt"
+
+	"example.com/bake/stages/internal/raster"
+)
+
+// keptBytes is the largest buffer that a Decoder holds on to: enough for a
+// 2048x2048 source, while one huge file doesn't pin its memory for good.
+const keptBytes = 20 << 20
+
+// A Decoder reuses its memory from file to file, so that stills cost no
+// allocation. The zero value is ready. It serves one goroutine.
+type Decoder struct {
+	file   file
+	joined []byte // a zlib stream that the file split over several chunks
+	rows   []byte // the inflated stream, then the unfiltered rows
+	zeros  []byte // the row above the first
+	line   []byte // one row of an interlaced pass, as RGBA
+	pix    []byte
+	still  [1]raster.Image
+
+	inflater inflater
+}
+
+// Decode reads a whole file, which it leaves unchanged. The caller may change
+// the picture's pixels, which are valid until the next call. The colour under
+// a hole may be anything.
+func (d *Decoder) Decode(data []byte) (raster.Picture, error) {
+	defer d.release()
+	if err := d.file.parse(data); err != nil {
+		return raster.Picture{}, err
+	}
+	picture := raster.Picture{Format: "png", Loop: true, Warnings: d.file.warnings}
+	var err error
+	if len(d.file.frames) == 0 {
+		d.still[0], err = d.decodeImage(data, d.file.image)
+		picture.Frames = d.still[:]
+	} else {
+		picture.Frames, err = d.decodeAnimation(data)
+	}
+	if err != nil {
+		return raster.Picture{}, err
+	}
+	if len(picture.Frames) > 1 {
+		picture.Loop = d.file.plays != 1
+		for _, frame := range d.file.frames {
+			picture.Durations = append(picture.Durations, frame.seconds)
+		}
+	}
+	return picture, nil
+}
+
+func (d *Decoder) release() {
+	for _, buffer := range [...]*[]byte{&d.joined, &d.rows, &d.pix} {
+		if cap(*buffer) > keptBytes {
+			*buffer = nil
+		}
+	}
+}
+
+// resize returns size bytes of buffer, which may hold anything.
+func resize(buffer *[]byte, size int) []byte {
+	if size > cap(*buffer) {
+		// Doubling keeps a run of ever larger files from allocating for each.
+		*buffer = make([]byte, max(size, min(2*cap(*buffer), keptBytes)))
+	}
+	return (*buffer)[:size]
+}
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("the PNG is damaged: "+format, args...)
+}

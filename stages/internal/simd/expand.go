@@ -1,0 +1,36 @@
+package simd
+
+import "encoding/binary"
+
+// A Palette holds RGBA colours. Every byte is a valid index.
+type Palette [256][4]byte
+
+// ExpandPalette writes the colour of each index to dst.
+func ExpandPalette(dst, indexes []byte, palette *Palette) {
+	dst = dst[:4*len(indexes)]
+	for len(indexes) >= 4 && len(dst) >= 16 {
+		*(*[4]byte)(dst) = palette[indexes[0]]
+		*(*[4]byte)(dst[4:]) = palette[indexes[1]]
+		*(*[4]byte)(dst[8:]) = palette[indexes[2]]
+		*(*[4]byte)(dst[12:]) = palette[indexes[3]]
+		dst, indexes = dst[16:], indexes[4:]
+	}
+	for i, index := range indexes {
+		*(*[4]byte)(dst[4*i:]) = palette[index]
+	}
+}
+
+// ExpandRGB writes each three-byte pixel of src to dst as opaque RGBA.
+func ExpandRGB(dst, src []byte) {
+	expandRGB(dst[:len(src)/3*4], src)
+}
+
+func expandRGBPlain(dst, src []byte) {
+	for len(src) >= 4 && len(dst) >= 4 {
+		binary.LittleEndian.PutUint32(dst, binary.LittleEndian.Uint32(src)|0xff<<24)
+		dst, src = dst[4:], src[3:]
+	}
+	if len(src) == 3 {
+		*(*[4]byte)(dst) = [4]byte{src[0], src[1], src[2], 0xff}
+	}
+}
