@@ -1,11 +1,15 @@
 // Package pack places rectangles on pages.
+//
+// It works in three steps. Groups that share items are tied into bundles that
+// fit a page. Bundles and loose items are dealt onto pages of the largest size.
+// Then each page is packed again in several ways and widths, and the smallest
+// result is kept.
+//
+// The search is bounded by counting, never by a clock, and compares only
+// integers, so a layout depends on nothing but its inputs.
 package pack
 
-import (
-	"cmp"
-	"math/bits"
-	"slices"
-)
+import "slices"
 
 // An Item is a rectangle to place. Its sides are from 1 to Options.MaxSize.
 type Item struct {
@@ -47,75 +51,121 @@ type Layout struct {
 	GroupPages []int
 }
 
-// Pack places every item, and keeps each group of items on one page.
+// Pack places every item. Items come in name order, which it keeps among those
+// of one height so that similar sprites lie side by side.
+//
+// A group lists items that belong on one page. An item is placed once, unless
+// it is shared by groups that don't fit a page together. The only error is one
+// from opt.Each.
 func Pack(items []Item, groups [][]int, opt Options) (Layout, error) {
-	layout := Layout{GroupPages: make([]int, len(groups))}
-	placed := make([]bool, len(items))
-	var open []int
-	flush := func() {
-		if len(open) > 0 {
-			page, _ := shelve(items, open, opt)
-			layout.Pages = append(layout.Pages, page)
-			open = nil
-		}
+	if opt.Each == nil {
+		opt.Each = inTurn
 	}
-	add := func(set []int) bool {
-		if _, ok := shelve(items, set, opt); !ok {
-			return false
-		}
-		both := slices.Compact(slices.Sorted(slices.Values(slices.Concat(open, set))))
-		if _, ok := shelve(items, both, opt); !ok {
-			flush()
-			both = set
-		}
-		open = both
-		for _, i := range set {
-			placed[i] = true
-		}
-		return true
+	p := &packer{items: items, Options: opt}
+	p.Effort = min(opt.Effort, 0)
+	layout, err := p.pack(groups)
+	if err != nil || opt.Effort <= 0 {
+		return layout, err
 	}
-	for g, group := range groups {
-		layout.GroupPages[g] = -1
-		if add(group) {
-			layout.GroupPages[g] = len(layout.Pages)
-		}
+	p.Effort = 1
+	harder, err := p.pack(groups)
+	if err != nil {
+		return Layout{}, err
 	}
-	var loose []int
-	for i := range items {
-		if !placed[i] {
-			loose = append(loose, i)
-		}
+	if len(harder.Pages) <= len(layout.Pages) && totalArea(harder.Pages) <= totalArea(layout.Pages) {
+		return harder, nil
 	}
-	for len(loose) > 0 {
-		n := 1
-		for step := 1 << bits.Len(uint(len(loose))); step > 0; step /= 2 {
-			if n+step <= len(loose) {
-				if _, ok := shelve(items, slices.Concat(open, loose[:n+step]), opt); ok {
-					n += step
-				}
-			}
-		}
-		add(loose[:n])
-		loose = loose[n:]
+	// Dealing differently didn't pay, but the first deal's pages may yet shrink.
+	sheets := make([][]Place, len(layout.Pages))
+	for i, page := range layout.Pages {
+		sheets[i] = page.Places
 	}
-	flush()
-	return layout, nil
+	pages, err := p.shrink(sheets)
+	if err == nil && totalArea(pages) < totalArea(layout.Pages) {
+		layout.Pages = pages
+	}
+	return layout, err
 }
 
-func shelve(items []Item, set []int, opt Options) (page Page, ok bool) {
-	set = slices.Clone(set)
-	slices.SortFunc(set, func(a, b int) int { return cmp.Or(items[b].Height-items[a].Height, a-b) })
-	x, y := 0, 0
-	for _, i := range set {
-		if x+items[i].Width > opt.MaxSize {
-			x, y = 0, page.Height+opt.Padding
+// A packer holds the inputs, which no step changes. Its methods call a sorted
+// list of distinct items a set, and the places on a page of no size yet a sheet.
+type packer struct {
+	items []Item
+	Options
+}
+
+func (p *packer) pack(groups [][]int) (Layout, error) {
+	if len(p.items) == 0 {
+		return Layout{GroupPages: slices.Repeat([]int{-1}, len(groups))}, nil
+	}
+	all := make([]int, len(p.items))
+	for i := range all {
+		all[i] = i
+	}
+	if places, ok := p.fit(all); ok {
+		pages, err := p.shrink([][]Place{places})
+		return Layout{pages, make([]int, len(groups))}, err
+	}
+
+	sheets, err := p.deal(p.bundle(groups))
+	if err != nil {
+		return Layout{}, err
+	}
+	if p.PowerOfTwo && len(sheets) > 1 {
+		sheets = p.halveLast(sheets, groups)
+	}
+	sheets, groupPages := p.settle(sheets, groups)
+	pages, err := p.shrink(sheets)
+	return Layout{pages, groupPages}, err
+}
+
+// full is the room on a page of the largest size.
+func (p *packer) full() rect { return p.room(p.MaxSize, p.MaxSize) }
+
+// room is the space that boxes have on a page of the given size.
+func (p *packer) room(width, height int) rect {
+	return rect{w: width + p.Padding, h: height + p.Padding}
+}
+
+// area returns the area of the items' boxes.
+func (p *packer) area(items ...int) int {
+	sum := 0
+	for _, i := range items {
+		sum += (p.items[i].Width + p.Padding) * (p.items[i].Height + p.Padding)
+	}
+	return sum
+}
+
+// setOf returns the distinct items of the lists.
+func setOf(lists ...[]int) []int {
+	set := slices.Concat(lists...)
+	slices.Sort(set)
+	return slices.Compact(set)
+}
+
+// placed returns the set of the items in places.
+func placed(places []Place) []int {
+	set := make([]int, len(places))
+	for i, place := range places {
+		set[i] = place.Item
+	}
+	slices.Sort(set)
+	return set
+}
+
+func totalArea(pages []Page) int {
+	sum := 0
+	for _, page := range pages {
+		sum += page.Width * page.Height
+	}
+	return sum
+}
+
+func inTurn(n int, do func(i int) error) error {
+	for i := range n {
+		if err := do(i); err != nil {
+			return err
 		}
-		page.Places = append(page.Places, Place{Item: i, X: x, Y: y})
-		page.Width, page.Height = max(page.Width, x+items[i].Width), max(page.Height, y+items[i].Height)
-		x += items[i].Width + opt.Padding
 	}
-	if opt.PowerOfTwo {
-		page.Width, page.Height = 1<<bits.Len(uint(page.Width-1)), 1<<bits.Len(uint(page.Height-1))
-	}
-	return page, page.Height <= opt.MaxSize
+	return nil
 }
