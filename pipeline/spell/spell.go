@@ -21,7 +21,7 @@ const (
 // Hint returns the next step for a word that is not among the choices: the
 // nearest ones if any is close, or else the choices themselves.
 func Hint(word string, choices []string) string {
-	if near := nearest(word, choices); len(near) > 0 {
+	if near := Nearest(word, choices); len(near) > 0 {
 		return "did you mean " + quoted(near, " or ") + "?"
 	}
 	switch {
@@ -34,9 +34,9 @@ func Hint(word string, choices []string) string {
 	return "choose from " + quoted(choices, " and ")
 }
 
-// nearest returns the choices at the least edit distance from word, whatever
+// Nearest returns the choices at the least edit distance from word, whatever
 // their letter case, unless even those are far off.
-func nearest(word string, choices []string) []string {
+func Nearest(word string, choices []string) []string {
 	if len(word) > longest {
 		return nil
 	}

@@ -1,0 +1,107 @@
+package archive
+
+import (
+	"fmt"
+	"image"
+
+	"example.com/bake/core/texel"
+)
+
+var errNilTexture = fmt.Errorf("the texture is %w", ErrNotFound)
+
+// ReadImage makes dst the whole page at a level, as RGBA bytes ready to upload.
+// It reuses dst's memory if that is large enough.
+func (p *Page) ReadImage(dst *image.NRGBA, level Level) error {
+	if err := p.atlas.archive.checkLevel(level); err != nil {
+		return err
+	}
+	return p.readFile(dst, p.levels[level])
+}
+
+func (p *Page) readFile(dst *image.NRGBA, file int) error {
+	pixels, err := p.decode(file)
+	if err != nil {
+		return err
+	}
+	if cap(dst.Pix) >= len(pixels.Pix) {
+		pixels.Pix = append(dst.Pix[:0], pixels.Pix...)
+	}
+	*dst = *pixels
+	return nil
+}
+
+// ReadImage makes dst an untrimmed, upright frame at a level. It reuses dst's
+// memory if that is large enough. See also [Atlas.Premultiplied].
+func (t *Texture) ReadImage(dst *image.NRGBA, frame int, level Level) error {
+	if t == nil {
+		return errNilTexture
+	}
+	f := t.Frame(frame)
+	page, err := f.Page.cached(level)
+	if err != nil {
+		return err
+	}
+	f.copyImage(dst, page)
+	return nil
+}
+
+// ReadTexels returns an untrimmed frame at a level as rows of 0xRRGGBB, where
+// 0 is a hole and black is 1. It fills dst if that is large enough.
+// The nil texture has no texels.
+func (t *Texture) ReadTexels(dst []uint32, frame int, level Level) ([]uint32, error) {
+	if t == nil {
+		return dst[:0], nil
+	}
+	f := t.Frame(frame)
+	page, err := f.Page.cached(level)
+	if err != nil {
+		return dst[:0], err
+	}
+	return f.copyTexels(dst, page), nil
+}
+
+func (p *Page) cached(level Level) (*image.NRGBA, error) {
+	if err := p.atlas.archive.checkLevel(level); err != nil {
+		return nil, err
+	}
+	return p.atlas.archive.pages.get(p, p.levels[level])
+}
+
+func (f Frame) copyImage(dst, page *image.NRGBA) {
+	*dst = image.NRGBA{Pix: zeroed(dst.Pix, 4*f.Size.X*f.Size.Y), Stride: 4 * f.Size.X, Rect: image.Rectangle{Max: f.Size}}
+	f.eachRun(page, func(at int, pixels []byte) { copy(dst.Pix[4*at:], pixels) })
+}
+
+func (f Frame) copyTexels(dst []uint32, page *image.NRGBA) []uint32 {
+	dst = zeroed(dst, f.Size.X*f.Size.Y)
+	f.eachRun(page, func(at int, pixels []byte) {
+		for i := 0; i < len(pixels); i += 4 {
+			dst[at+i/4] = texel.FromRGBA(pixels[i], pixels[i+1], pixels[i+2], pixels[i+3])
+		}
+	})
+	return dst
+}
+
+// eachRun visits the frame's pixels on its page in runs, each with the index
+// of its first pixel in the untrimmed picture.
+func (f Frame) eachRun(page *image.NRGBA, visit func(at int, pixels []byte)) {
+	size := f.Trimmed().Size()
+	for y := range size.Y {
+		at := (f.Offset.Y+y)*f.Size.X + f.Offset.X
+		if !f.Rotated {
+			visit(at, page.Pix[page.PixOffset(f.Rect.Min.X, f.Rect.Min.Y+y):][:4*size.X])
+			continue
+		}
+		for x := range size.X {
+			visit(at+x, page.Pix[page.PixOffset(f.Rect.Max.X-1-y, f.Rect.Min.Y+x):][:4])
+		}
+	}
+}
+
+func zeroed[T any](buffer []T, n int) []T {
+	if cap(buffer) < n {
+		return make([]T, n)
+	}
+	clear(buffer[:n])
+	return buffer[:n]
+}

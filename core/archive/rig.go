@@ -1,0 +1,106 @@
+package archive
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/bake/core/format"
+)
+
+// A Rig holds a track for each of its sockets through each of its clips.
+type Rig struct {
+	name   string
+	stored format.Rig
+	tracks []func() ([]Track, error) // by clip, then by socket
+}
+
+// A Socket is a place to attach things.
+type Socket struct {
+	Name      string
+	Joint     string // empty for a world socket
+	JointHash uint32 // FNV-1a of the joint's name in lower case
+}
+
+// A Clip is one animation of a rig.
+type Clip struct {
+	Name     string
+	Duration float64
+	Samples  int
+}
+
+// Rigs returns the names of the archive's rigs, sorted.
+func (a *Archive) Rigs() []string { return namesOf(a.index.Rigs) }
+
+// Rig finds a rig by its case-sensitive name.
+func (a *Archive) Rig(name string) (*Rig, error) {
+	if load := a.rigs[name]; load != nil {
+		return load()
+	}
+	return nil, notFound("rig", name)
+}
+
+func (a *Archive) readRig(ref format.NamedRef) (*Rig, error) {
+	r := &Rig{name: ref.Name}
+	if err := a.readTable(ref.Ref, &r.stored); err != nil {
+		return nil, err
+	}
+	if r.stored.FPS <= 0 {
+		return nil, damaged("rig %q has %v samples a second", r.name, r.stored.FPS)
+	}
+	for _, clip := range r.stored.Clips {
+		if clip.Samples < 1 || clip.Samples > format.MaxSamples || clip.Duration < 0 {
+			return nil, damaged("clip %q has %d samples in %v seconds", clip.Name, clip.Samples, clip.Duration)
+		}
+		r.tracks = append(r.tracks, sync.OnceValues(func() ([]Track, error) {
+			data, err := a.follow(clip.Ref)
+			if err != nil {
+				return nil, err
+			}
+			return parseTracks(data, clip, &r.stored)
+		}))
+	}
+	return r, nil
+}
+
+// Name returns the rig's name.
+func (r *Rig) Name() string { return r.name }
+
+// FPS returns how many samples a second the rig's tracks have.
+func (r *Rig) FPS() float64 { return r.stored.FPS }
+
+// Sockets returns the rig's sockets, in the manifest's order.
+func (r *Rig) Sockets() []Socket {
+	sockets := make([]Socket, len(r.stored.Sockets))
+	for i, s := range r.stored.Sockets {
+		sockets[i] = Socket{s.Name, s.Joint, s.JointHash}
+	}
+	return sockets
+}
+
+// Clips returns the rig's clips, in the order of their files.
+func (r *Rig) Clips() []Clip {
+	clips := make([]Clip, len(r.stored.Clips))
+	for i, c := range r.stored.Clips {
+		clips[i] = Clip{c.Name, c.Duration, c.Samples}
+	}
+	return clips
+}
+
+// Track finds a socket's track through a clip, both named in any letter case.
+// The first call for a clip loads all of its tracks.
+func (r *Rig) Track(clip, socket string) (*Track, error) {
+	c := slices.IndexFunc(r.stored.Clips, func(c format.Clip) bool { return strings.EqualFold(c.Name, clip) })
+	if c < 0 {
+		return nil, notFound("clip", clip)
+	}
+	s := slices.IndexFunc(r.stored.Sockets, func(s format.Socket) bool { return strings.EqualFold(s.Name, socket) })
+	if s < 0 {
+		return nil, notFound("socket", socket)
+	}
+	tracks, err := r.tracks[c]()
+	if err != nil {
+		return nil, err
+	}
+	return &tracks[s], nil
+}

@@ -1,0 +1,208 @@
+package archive
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"example.com/bake/core/format"
+)
+
+// A Texture is a list of frames in play order; a still has one. A looping
+// texture wraps frame numbers and times, negative ones too, and any other
+// clamps them.
+//
+// The nil Texture stands for a name or id that the archive lacks. It has one
+// empty frame, no texels and an average of -1.
+type Texture struct {
+	stored *format.Texture
+	atlas  *Atlas
+	starts []float64 // of each frame, and then the end of the last
+	scale  int
+	views  []Texture // this texture at each scale
+}
+
+// A Frame says where one picture lies.
+type Frame struct {
+	Page     *Page
+	Rect     image.Rectangle // the pixels on the page
+	Rotated  bool            // they lie a quarter turn clockwise, so Rect's sides are swapped
+	Offset   image.Point     // how much was trimmed from the left and top
+	Size     image.Point     // before trimming
+	Duration float64
+}
+
+// Trimmed returns the part of the untrimmed picture that Rect holds.
+func (f Frame) Trimmed() image.Rectangle {
+	size := f.Rect.Size()
+	if f.Rotated {
+		size.X, size.Y = size.Y, size.X
+	}
+	return image.Rectangle{Min: f.Offset, Max: f.Offset.Add(size)}
+}
+
+// A Point is a 2D socket in one frame: pixels from the untrimmed frame's top
+// left with y down, and degrees clockwise.
+type Point struct {
+	X, Y, Angle float64
+}
+
+// Borders are the fixed edges of a nine-slice texture, in pixels.
+type Borders struct {
+	Left, Top, Right, Bottom int
+}
+
+// Exists reports whether t is a texture of the archive, and not nil.
+func (t *Texture) Exists() bool { return t != nil }
+
+// Name returns the texture's name.
+func (t *Texture) Name() string {
+	if t == nil {
+		return ""
+	}
+	return t.stored.Name
+}
+
+// ID returns the texture's id, if it has one.
+func (t *Texture) ID() (id int, ok bool) {
+	if t == nil || t.stored.ID == nil {
+		return 0, false
+	}
+	return *t.stored.ID, true
+}
+
+// Atlas returns the atlas that holds the texture's frames.
+func (t *Texture) Atlas() *Atlas {
+	if t == nil {
+		return nil
+	}
+	return t.atlas
+}
+
+// FrameCount returns the number of frames, which is at least 1.
+func (t *Texture) FrameCount() int {
+	if t == nil {
+		return 1
+	}
+	return len(t.starts) - 1
+}
+
+// Loops reports whether the texture starts again after its last frame.
+func (t *Texture) Loops() bool { return t != nil && t.stored.Loop }
+
+// Duration returns the length of one pass through the frames.
+func (t *Texture) Duration() float64 {
+	if t == nil {
+		return 0
+	}
+	return t.starts[len(t.starts)-1]
+}
+
+// FrameAt returns the number of the frame that shows at a time.
+func (t *Texture) FrameAt(time float64) int {
+	if t == nil {
+		return 0
+	}
+	time += format.TimeSlack
+	if t.stored.Loop {
+		time = wrap(time, t.Duration())
+	}
+	n, atStart := slices.BinarySearch(t.starts[:t.FrameCount()], time)
+	if atStart {
+		return n
+	}
+	return max(n-1, 0)
+}
+
+// Frame returns frame n.
+func (t *Texture) Frame(n int) Frame {
+	if t == nil {
+		return Frame{}
+	}
+	n = t.frameIndex(n)
+	f := &t.layout().Frames[n]
+	x, y, width, height := f.Rect[0], f.Rect[1], f.Rect[2], f.Rect[3]
+	if f.Rotated {
+		width, height = height, width
+	}
+	return Frame{
+		Page:     t.atlas.scales[t.scale].pages[f.Page],
+		Rect:     image.Rect(x, y, x+width, y+height),
+		Rotated:  f.Rotated,
+		Offset:   image.Pt(f.Offset[0], f.Offset[1]),
+		Size:     image.Pt(f.Size[0], f.Size[1]),
+		Duration: held(t.stored.Durations, n),
+	}
+}
+
+// Average returns the texture's average colour at a level as 0xRRGGBB, or -1
+// if it has only holes.
+func (t *Texture) Average(level Level) int {
+	if t == nil || level < 0 || int(level) >= len(t.stored.Average) {
+		return -1
+	}
+	return int(t.stored.Average[level])
+}
+
+// Pivot returns the texture's pivot as fractions of the untrimmed frame, from
+// its top left, if it has one.
+func (t *Texture) Pivot() (x, y float64, ok bool) {
+	if t == nil || t.stored.Pivot == nil {
+		return 0, 0, false
+	}
+	return t.stored.Pivot[0], t.stored.Pivot[1], true
+}
+
+// NineSlice returns the texture's nine-slice borders, if it has them.
+func (t *Texture) NineSlice() (Borders, bool) {
+	if t == nil || t.layout().NineSlice == nil {
+		return Borders{}, false
+	}
+	b := t.layout().NineSlice
+	return Borders{b[0], b[1], b[2], b[3]}, true
+}
+
+// Points returns the names of the texture's points, sorted.
+func (t *Texture) Points() []string {
+	if t == nil {
+		return nil
+	}
+	var names []string
+	for _, point := range t.layout().Points {
+		names = append(names, point.Name)
+	}
+	return names
+}
+
+// Point returns where a named point is in a frame, if the texture has it.
+func (t *Texture) Point(name string, frame int) (Point, bool) {
+	if t == nil {
+		return Point{}, false
+	}
+	for _, point := range t.layout().Points {
+		if point.Name == name {
+			place := held(point.Places, t.frameIndex(frame))
+			return Point{place[0], place[1], place[2]}, true
+		}
+	}
+	return Point{}, false
+}
+
+func (t *Texture) layout() *format.TextureScale { return &t.stored.Scales[t.scale] }
+
+func (t *Texture) frameIndex(n int) int {
+	count := t.FrameCount()
+	if t.Loops() {
+		return (n%count + count) % count
+	}
+	return min(max(n, 0), count-1)
+}
+
+// wrap brings a time into the first period. A time that isn't finite gives 0.
+func wrap(time, period float64) float64 {
+	time -= float64(period * math.Floor(time/period))
+	if !(time >= 0 && time < period) {
+		return 0
+	}
+	return time
+}

@@ -1,0 +1,40 @@
+// Package format declares the JSON tables of a bake archive, as docs/format.md
+// specifies them. Games read archives through package archive; these types are
+// for tools that want the tables as they are stored.
+//
+// Structs here gain fields as the format grows, so write them with field names.
+package format
+
+// Version is the newest format that this package describes. It rises only when
+// an older reader would draw something wrong.
+const Version = 1
+
+// IndexEntry is the ZIP entry that leads to all the others.
+const IndexEntry = "index.json"
+
+// An Index is the content of [IndexEntry].
+type Index struct {
+	Format   int        `json:"format"`
+	Name     string     `json:"name"`
+	Levels   []Level    `json:"levels"`
+	Textures Ref        `json:"textures"`       // a TextureTable
+	Rigs     []NamedRef `json:"rigs,omitempty"` // each a Rig
+}
+
+// A Level is a brightness level.
+type Level struct {
+	Name     string  `json:"name"`
+	Exponent float64 `json:"exponent"`
+}
+
+// A Ref points to a ZIP entry.
+type Ref struct {
+	Entry  string `json:"entry"`
+	SHA256 string `json:"sha256"` // of the uncompressed bytes, in lower-case hex
+}
+
+// A NamedRef points to the entry that describes one named thing.
+type NamedRef struct {
+	Name string `json:"name"`
+	Ref
+}

@@ -1,0 +1,76 @@
+package format
+
+// A TextureTable says where every frame lies. Its lists are sorted by name.
+type TextureTable struct {
+	Atlases  []Atlas   `json:"atlases"`
+	Textures []Texture `json:"textures"`
+	Groups   []Group   `json:"groups,omitempty"`
+}
+
+// An Atlas is a set of pages that were baked with the same options.
+type Atlas struct {
+	Name          string       `json:"name"`
+	Premultiplied bool         `json:"premultiplied,omitempty"`
+	Scales        []AtlasScale `json:"scales"`
+}
+
+// An AtlasScale holds an atlas's pages at one scale.
+type AtlasScale struct {
+	Scale float64 `json:"scale"`
+	Pages []Page  `json:"pages"`
+}
+
+// A Page is one layout of frames, stored as a file for each level.
+type Page struct {
+	Width  int        `json:"width"`
+	Height int        `json:"height"`
+	Files  []PageFile `json:"files"`
+}
+
+// A PageFile is one image file of a page.
+type PageFile struct {
+	Level  string `json:"level,omitempty"` // empty if the file serves every level
+	Format string `json:"format"`          // "png"
+	Ref
+}
+
+// A Texture is a list of frames in play order.
+type Texture struct {
+	Name      string         `json:"name"`
+	ID        *int           `json:"id,omitempty"`
+	Atlas     int            `json:"atlas"` // an index into TextureTable.Atlases
+	Loop      bool           `json:"loop"`
+	Durations []float64      `json:"durations"` // seconds, one a frame; the last holds
+	Average   []int32        `json:"average"`   // 0xRRGGBB or -1, one a level
+	Pivot     *[2]float64    `json:"pivot,omitempty"`
+	Scales    []TextureScale `json:"scales"` // one for each scale of the atlas
+}
+
+// A TextureScale is all of a texture that is measured in pixels.
+type TextureScale struct {
+	Frames    []Frame `json:"frames"`
+	NineSlice *[4]int `json:"nine_slice,omitempty"` // left, top, right, bottom
+	Points    []Point `json:"points,omitempty"`
+}
+
+// A Frame is a rectangle on a page, and its place in the untrimmed picture.
+type Frame struct {
+	Page    int    `json:"page,omitempty"`    // an index into AtlasScale.Pages
+	Rect    [4]int `json:"rect"`              // x, y, and the width and height before rotation
+	Offset  [2]int `json:"offset,omitzero"`   // pixels trimmed from the left and top
+	Size    [2]int `json:"size"`              // untrimmed
+	Rotated bool   `json:"rotated,omitempty"` // stored a quarter turn clockwise
+}
+
+// A Point is a named 2D socket.
+type Point struct {
+	Name   string       `json:"name"`
+	Places [][3]float64 `json:"places"` // x, y and degrees, one a frame; the last holds
+}
+
+// A Group names textures that are seen together.
+type Group struct {
+	Name       string   `json:"name"`
+	Textures   []string `json:"textures"`
+	FrameCount int64    `json:"frame_count"`
+}

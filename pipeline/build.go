@@ -1,0 +1,127 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"example.com/bake/pipeline/internal/source"
+)
+
+// A Build is one pass over one manifest, as stages see it. They read files only
+// through it, by slash paths that start from the top manifest's folder.
+// It is safe for concurrent use.
+type Build struct {
+	ctx      context.Context
+	engine   *Engine
+	target   Target
+	tree     *source.Tree
+	previous *state
+	spool    spool
+	failed   atomic.Bool
+
+	mu          sync.Mutex
+	diagnostics []Diagnostic
+	changed     error // the first file found edited in mid-build
+	jobs        []jobRecord
+	counts      Jobs
+	reasons     []Reason
+}
+
+// Matches is what a glob found.
+type Matches struct {
+	Base      string   // the glob's fixed part, which every path starts with
+	Files     []string // in the order of a sorted walk
+	OtherCase []string // files that would match in another letter case
+}
+
+// Manifest returns the path of the top manifest.
+func (b *Build) Manifest() string { return filepath.Base(b.target.Manifest) }
+
+// Join returns the path that name means in a file of the folder dir.
+func Join(dir, name string) string { return source.Join(dir, name) }
+
+// DisplayPath returns a path as the user would type it.
+func (b *Build) DisplayPath(path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(b.target.Manifest), path)
+}
+
+// ReadFile reads a file for the plan. Jobs read through their [Task].
+func (b *Build) ReadFile(path string) ([]byte, error) {
+	data, err := b.tree.File(path).Read()
+	return data, b.noteChange(err)
+}
+
+// FileSize returns a file's length, or 0 if it can't be read.
+func (b *Build) FileSize(path string) int64 { return b.tree.File(path).Size() }
+
+// Glob finds the files below dir that match a pattern with *, **, ?, [] and {}.
+func (b *Build) Glob(dir, pattern string) (Matches, error) {
+	matches, err := b.tree.Glob(dir, pattern)
+	return Matches(matches), err
+}
+
+// HintOf returns the next step for an error from reading or globbing.
+func HintOf(err error) string {
+	if fault, ok := errors.AsType[*source.Error](err); ok {
+		return fault.Hint
+	}
+	return ""
+}
+
+// noteChange remembers an edit in mid-build. Stages needn't tell it from other
+// read errors, since nothing of this pass is kept from then on.
+func (b *Build) noteChange(err error) error {
+	if errors.Is(err, source.ErrChanged) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if b.changed == nil {
+			b.changed = err
+		}
+	}
+	return err
+}
+
+// Err is not nil once the pass is pointless: it was cancelled, or a source changed under it.
+func (b *Build) Err() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.changed != nil {
+		return b.changed
+	}
+	return b.ctx.Err()
+}
+
+// Each calls do for 0 to n-1 on the worker pool, and may be nested. An error
+// ends the whole build, so bad input is reported and not returned.
+func (b *Build) Each(n int, do func(i int) error) error {
+	return b.engine.pool.each(b.ctx, n, do)
+}
+
+// Report adds a diagnostic whose File is already a [Build.DisplayPath].
+func (b *Build) Report(d Diagnostic) {
+	if d.Severity == Warning && b.engine.options.Strict {
+		d.Severity = Error
+	}
+	if d.Severity == Error {
+		b.failed.Store(true)
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.diagnostics = append(b.diagnostics, d)
+}
+
+// Failed reports whether an error has been reported, so that work which can't
+// find another may be skipped.
+func (b *Build) Failed() bool { return b.failed.Load() }
+
+// Expect announces work, in any unit, for the progress bar.
+func (b *Build) Expect(work int64) { b.engine.progress.expected.Add(work) }
+
+// Advance marks expected work as done.
+func (b *Build) Advance(work int64) { b.engine.progress.done.Add(work) }

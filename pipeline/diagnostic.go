@@ -1,0 +1,50 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Severity is "error", "warning" or "info".
+type Severity string
+
+// Severities of diagnostics.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Info    Severity = "info"
+)
+
+// A Diagnostic tells the user of a problem: where it is, its cause and the next step.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"`   // from 1; 0 if the whole file is meant
+	Column   int      `json:"column"` // in characters, from 1
+	Message  string   `json:"message"`
+	Hint     string   `json:"hint,omitempty"`
+	// SelectedBy is the file:line of the manifest that brought File into the build.
+	SelectedBy string `json:"selected_by,omitempty"`
+
+	Excerpt string `json:"-"` // the text of the line
+	Width   int    `json:"-"` // characters to underline
+}
+
+// CountErrors returns how many of the diagnostics are errors.
+func CountErrors(diagnostics []Diagnostic) (n int) {
+	for _, d := range diagnostics {
+		if d.Severity == Error {
+			n++
+		}
+	}
+	return n
+}
+
+// ordered sorts diagnostics, whichever worker found them first, and drops repeats.
+func ordered(diagnostics []Diagnostic) []Diagnostic {
+	slices.SortFunc(diagnostics, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
+			cmp.Compare(a.Message, b.Message), cmp.Compare(a.SelectedBy, b.SelectedBy), cmp.Compare(a.Hint, b.Hint))
+	})
+	return slices.Compact(diagnostics)
+}

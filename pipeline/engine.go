@@ -1,0 +1,218 @@
+// Package pipeline is bake's engine: jobs on a worker pool, recorded reads, a
+// cache, and the atomic writing of an archive. It knows nothing of textures or
+// rigs; package stages gives it a function that turns a manifest into entries.
+//
+// A build's outcome depends only on the bytes that it reads, its settings and
+// bake's identity. The cache and the number of workers change only its speed.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"example.com/bake/pipeline/internal/atomicfile"
+	"example.com/bake/pipeline/internal/cache"
+	"example.com/bake/pipeline/internal/source"
+)
+
+// Options configure an [Engine]. The zero value uses every core and no cache.
+type Options struct {
+	Workers  int
+	CacheDir string
+	Strict   bool // stages' warnings are errors
+	DryRun   bool // write neither archive nor cache
+}
+
+// A Target is one manifest to bake.
+type Target struct {
+	Manifest  string // as the user named it
+	OutputDir string
+	Settings  string // whatever else Bake's result depends on
+	// Bake reports bad input to the build, and returns an error only to pass
+	// one on from the engine. Its archive is ignored if the build has failed.
+	Bake func(*Build) (*Archive, error)
+}
+
+// A Result is the outcome of one build.
+type Result struct {
+	Archive     *Output // nil if the build failed
+	Jobs        Jobs
+	Reasons     []Reason
+	Diagnostics []Diagnostic
+}
+
+// An Output is an archive on disk.
+type Output struct {
+	Path    string `json:"path"`
+	Bytes   int64  `json:"bytes"`
+	SHA256  string `json:"sha256"`
+	Written bool   `json:"written"` // false if the file was already right
+}
+
+// Jobs counts a build's jobs.
+type Jobs struct {
+	Run    int `json:"run"`
+	Cached int `json:"cached"`
+}
+
+// An Engine runs builds, one at a time.
+type Engine struct {
+	options  Options
+	pool     pool
+	store    *store
+	outputs  map[string]string // the manifest that each archive came from
+	progress struct {
+		expected, done, jobs atomic.Int64
+		current              atomic.Pointer[string]
+	}
+}
+
+// New returns an engine.
+func New(options Options) *Engine {
+	workers := cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
+	return &Engine{options: options, pool: make(pool, workers), store: newStore(options), outputs: map[string]string{}}
+}
+
+// Progress is how far the running build has come.
+type Progress struct {
+	Fraction float64
+	Jobs     int    // finished
+	Current  string // the job that started last
+}
+
+// Progress may be called from any goroutine.
+func (e *Engine) Progress() Progress {
+	p := Progress{Jobs: int(e.progress.jobs.Load())}
+	p.Fraction = min(1, float64(e.progress.done.Load())/float64(max(1, e.progress.expected.Load())))
+	if current := e.progress.current.Load(); current != nil {
+		p.Current = *current
+	}
+	return p
+}
+
+// A source that is edited in mid-build gets this many fresh starts, each after a pause.
+const (
+	mostPasses = 4
+	settleTime = 50 * time.Millisecond
+)
+
+// Build brings a target's archive up to date. The error is ctx's, if that
+// ended the build; everything else is among the result's diagnostics.
+func (e *Engine) Build(ctx context.Context, target Target) (*Result, error) {
+	e.pool.acquire()
+	defer e.pool.release()
+	if !e.options.DryRun {
+		atomicfile.Sweep(target.OutputDir)
+	}
+	previous := e.loadState(target)
+	stamps := &previous.Sources
+	for pass := 1; ; pass++ {
+		b := e.newBuild(ctx, target, previous, stamps)
+		result, err := b.run()
+		if ctx.Err() != nil && err != nil {
+			return nil, ctx.Err()
+		}
+		if errors.Is(err, source.ErrChanged) && pass < mostPasses {
+			stamps = b.tree.Record(true)
+			time.Sleep(settleTime << pass)
+			continue
+		}
+		if err != nil {
+			result = &Result{Jobs: b.counts, Diagnostics: []Diagnostic{b.describeFailure(err)}}
+		}
+		result.Diagnostics = slices.Concat(result.Diagnostics, e.store.takeWarnings())
+		return result, nil
+	}
+}
+
+func (e *Engine) newBuild(ctx context.Context, target Target, previous *state, stamps *source.Record) *Build {
+	e.progress.expected.Store(0)
+	e.progress.done.Store(0)
+	e.progress.jobs.Store(0)
+	root, _ := filepath.Split(target.Manifest)
+	if real, err := filepath.EvalSymlinks(absolute(root)); err == nil {
+		root = real
+	}
+	return &Build{ctx: ctx, engine: e, target: target, previous: previous,
+		tree: source.NewTree(root, stamps), spool: spool{budget: spoolAfter}}
+}
+
+func (b *Build) run() (*Result, error) {
+	defer b.spool.close()
+	if result := b.repeat(); result != nil {
+		return result, nil
+	}
+	var archive *Archive
+	err := guard(func() (err error) {
+		archive, err = b.target.Bake(b)
+		return err
+	})
+	if err := cmp.Or(b.Err(), err); err != nil {
+		return nil, err
+	}
+
+	next := &state{Request: b.engine.request(b.target), Jobs: b.jobs}
+	slices.SortFunc(b.reasons, func(a, b Reason) int { return cmp.Compare(a.Job, b.Job) })
+	result := &Result{Jobs: b.counts}
+	if !b.Failed() {
+		if result.Archive, next.Archive = b.publish(archive); result.Archive == nil {
+			next.Request = cache.Key{} // the disk's fault, which the next build may not meet
+		}
+	}
+	if err := b.ctx.Err(); err != nil && result.Archive == nil {
+		return nil, err
+	}
+	result.Reasons, result.Diagnostics = b.reasons, ordered(b.diagnostics)
+	next.Sources, next.Diagnostics = *b.tree.Record(false), result.Diagnostics
+	b.engine.saveState(b.target, next)
+	return result, nil
+}
+
+// repeat returns the last build's result, if all that it saw and wrote is as it was.
+func (b *Build) repeat() *Result {
+	last := b.previous
+	if last.Request != b.engine.request(b.target) || !b.tree.Unchanged(&last.Sources, b.Each) {
+		return nil
+	}
+	result := &Result{Jobs: Jobs{Cached: len(last.Jobs)}, Diagnostics: last.Diagnostics}
+	next := *last
+	if last.Archive.Path != "" {
+		var intact bool
+		if next.Archive.Stamp, intact = last.Archive.onDisk(); !intact || b.engine.claim(last.Archive.Path, b.target) != "" {
+			return nil
+		}
+		result.Archive = last.Archive.output(false)
+	}
+	// Files that were young last time can now be known by their stamps.
+	if next.Archive != last.Archive || b.tree.Restamped() {
+		next.Sources = *b.tree.Record(true)
+		b.engine.saveState(b.target, &next)
+	}
+	return result
+}
+
+func (b *Build) describeFailure(err error) Diagnostic {
+	d := Diagnostic{Severity: Error, File: b.target.Manifest, Message: err.Error(), Hint: "run the build again"}
+	if edit, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, source.ErrChanged) {
+		d.File, d.Message = b.DisplayPath(edit.Path), "it keeps changing during the build"
+		d.Hint = "build again once it is saved"
+	}
+	if bug, ok := errors.AsType[*crash](err); ok {
+		d.Hint = "this is a bug in bake; please report it with the lines below\n" + string(bug.stack)
+	}
+	return d
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}

@@ -1,0 +1,150 @@
+package source
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+)
+
+// maxFileBytes keeps a stray video or disk image from filling the memory.
+const maxFileBytes = 2<<30 - 1
+
+// A File is a path that a stage asked for, whether or not it exists.
+type File struct {
+	tree   *Tree
+	path   string
+	used   bool   // guarded by tree.mu
+	listed bool   // a glob found it, so its spelling is right
+	onDisk string // path, in the disk's Unicode form
+
+	mu              sync.Mutex
+	statted, hashed bool
+	size            int64
+	stamp           Stamp
+	digest          Digest
+	fault           *Error
+}
+
+// File returns the file at a path, and records that the build depends on it.
+func (t *Tree) File(path string) *File {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	f := t.fileLocked(path, false)
+	f.used = true
+	return f
+}
+
+func (t *Tree) file(path string) *File {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.fileLocked(path, false)
+}
+
+func (t *Tree) fileLocked(path string, listed bool) *File {
+	f := t.files[path]
+	if f == nil {
+		f = &File{tree: t, path: path, onDisk: path, listed: listed}
+		t.files[path] = f
+	}
+	return f
+}
+
+// Size returns the file's length, or 0 if it can't be read.
+func (f *File) Size() int64 {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.stat()
+	return f.size
+}
+
+// Digest returns the file's digest. If that took reading the file, it returns
+// the bytes too. A file that can't be read has a digest of the reason.
+func (f *File) Digest() (Digest, []byte, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.stat(); f.hashed {
+		return f.digest, nil, nil
+	}
+	if old, ok := f.tree.previous.File(f.path); ok && f.stamp != (Stamp{}) && old.Stamp == f.stamp {
+		f.digest, f.hashed = old.Digest, true
+		return f.digest, nil, nil
+	}
+	data, err := f.read()
+	if errors.Is(err, ErrChanged) {
+		return Digest{}, nil, err
+	}
+	return f.digest, data, nil
+}
+
+// Read returns the file's bytes. The error is an [*Error] or [ErrChanged].
+func (f *File) Read() ([]byte, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.stat()
+	return f.read()
+}
+
+func (f *File) read() ([]byte, error) {
+	if f.fault != nil {
+		return nil, f.fault
+	}
+	data, err := readFile(f.tree.OSPath(f.onDisk), f.size)
+	if err != nil && !f.hashed {
+		f.fail(unreadable(f.path, err))
+		return nil, f.fault
+	}
+	digest := Digest(sha256.Sum256(data))
+	if err != nil || int64(len(data)) != f.size || f.hashed && digest != f.digest {
+		f.stamp = Stamp{}
+		return nil, &fs.PathError{Op: "read", Path: f.path, Err: ErrChanged}
+	}
+	f.digest, f.hashed = digest, true
+	return data, nil
+}
+
+// stat comes before any read. An edit between the two then leaves an old
+// stamp, which the next build distrusts, and never a new stamp on old bytes.
+func (f *File) stat() {
+	if f.statted {
+		return
+	}
+	f.statted = true
+	if !f.listed {
+		onDisk, fault := f.tree.resolve(f.path)
+		if fault != nil {
+			f.fail(fault)
+			return
+		}
+		f.onDisk = onDisk
+	}
+	info, err := os.Stat(f.tree.OSPath(f.onDisk))
+	switch {
+	case err != nil:
+		f.fail(unreadable(f.path, err))
+	case info.IsDir():
+		f.fail(&Error{fmt.Sprintf("%q is a folder, not a file", f.path), fmt.Sprintf("name a file in it; a glob looks like %q", f.path+"/*.png")})
+	case !info.Mode().IsRegular():
+		f.fail(&Error{fmt.Sprintf("%q is a device, pipe or socket", f.path), "name an ordinary file"})
+	case info.Size() > maxFileBytes:
+		f.fail(&Error{fmt.Sprintf("%q has %d bytes, past the limit of %d", f.path, info.Size(), maxFileBytes), "split it into smaller files"})
+	default:
+		f.size, f.stamp = info.Size(), StampOf(info)
+	}
+}
+
+func (f *File) fail(fault *Error) {
+	f.fault, f.stamp, f.hashed = fault, Stamp{}, true
+	// No file's bytes can be taken for a fault, as this is no plain SHA-256.
+	f.digest = sha256.Sum256([]byte(fault.Message + "\x00" + fault.Hint))
+	f.digest[0] ^= 0xff
+}
+
+func unreadable(path string, err error) *Error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Error{fmt.Sprintf("%q does not exist", path), "check the path; if it is a link, check where it leads"}
+	}
+	return &Error{fmt.Sprintf("can't read %q: %s", path, Reason(err)), "check the file and its permissions"}
+}

@@ -1,0 +1,113 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"golang.org/x/text/unicode/norm"
+
+	"example.com/bake/pipeline/spell"
+)
+
+// A folder is one listing, sorted by name.
+type folder struct {
+	once    sync.Once
+	entries []fs.DirEntry
+	err     error
+}
+
+func (t *Tree) list(dir string) *folder {
+	t.mu.Lock()
+	f := t.folders[dir]
+	if f == nil {
+		f = new(folder)
+		t.folders[dir] = f
+	}
+	t.mu.Unlock()
+	f.once.Do(func() { f.entries, f.err = os.ReadDir(t.OSPath(dir)) })
+	return f
+}
+
+func (f *folder) has(name string) bool {
+	_, found := slices.BinarySearchFunc(f.entries, name, func(e fs.DirEntry, name string) int { return cmp.Compare(e.Name(), name) })
+	return found
+}
+
+// find returns the entry that name means. Unicode forms count as equal, since
+// macOS changes them unasked. Failing that it tries other letter cases.
+func (f *folder) find(name string) (found string, rightCase bool) {
+	if f.has(name) {
+		return name, true
+	}
+	name = norm.NFC.String(name)
+	for _, entry := range f.entries {
+		composed := norm.NFC.String(entry.Name())
+		if composed == name {
+			return entry.Name(), true
+		}
+		if found == "" && strings.EqualFold(composed, name) {
+			found = entry.Name()
+		}
+	}
+	return found, false
+}
+
+// resolve returns a path as the disk spells it. It goes by listings and not by
+// opening, so that every OS gives the same answer.
+func (t *Tree) resolve(wanted string) (string, *Error) {
+	dir, rest := ".", wanted
+	if native := filepath.FromSlash(wanted); filepath.IsAbs(native) {
+		root := len(filepath.VolumeName(native)) + 1
+		dir, rest = wanted[:min(root, len(wanted))], wanted[min(root, len(wanted)):]
+	}
+	allRight := true
+	for name := range strings.SplitSeq(rest, "/") {
+		if name == "." || name == ".." || name == "" {
+			dir = path.Join(dir, name)
+			continue
+		}
+		listing := t.list(dir)
+		if errors.Is(listing.err, fs.ErrPermission) {
+			dir = path.Join(dir, name) // a folder may be open to pass through but not to list
+			continue
+		}
+		found, rightCase := listing.find(name)
+		if found == "" {
+			return "", listing.missing(wanted, dir, name)
+		}
+		dir, allRight = path.Join(dir, found), allRight && rightCase
+	}
+	if !allRight {
+		return "", &Error{
+			fmt.Sprintf("%q has the wrong letter case: it is spelt %q", wanted, norm.NFC.String(dir)),
+			"spell it as it is on disk, so that it works on every OS",
+		}
+	}
+	return dir, nil
+}
+
+func (f *folder) missing(wanted, dir, name string) *Error {
+	if f.err != nil && !errors.Is(f.err, syscall.ENOTDIR) {
+		return unreadable(wanted, f.err)
+	}
+	var names []string
+	for _, entry := range f.entries {
+		if !isClutter(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	hint := "check the path, which starts from the folder of the file that holds it"
+	if near := spell.Nearest(name, names); len(near) > 0 {
+		hint = fmt.Sprintf("did you mean %q?", path.Join(dir, near[0]))
+	}
+	return &Error{fmt.Sprintf("%q does not exist", wanted), hint}
+}

@@ -1,0 +1,26 @@
+package source
+
+import (
+	"io/fs"
+	"time"
+)
+
+// A Stamp stands in for reading a file. Tools can set a modification time back,
+// but not a change time, so an equal stamp means equal bytes.
+type Stamp struct {
+	Size, Modified, Changed int64
+	Inode                   uint64
+}
+
+// youngFor is the coarsest tick of a file system's clock. A file written
+// within it could be written again and keep its stamp.
+const youngFor = 2 * time.Second
+
+// StampOf returns a file's stamp, or the zero Stamp if none can be trusted.
+func StampOf(info fs.FileInfo) Stamp {
+	changed, inode, ok := changeTime(info)
+	if !ok || time.Since(changed) < youngFor || time.Since(info.ModTime()).Abs() < youngFor {
+		return Stamp{}
+	}
+	return Stamp{info.Size(), info.ModTime().UnixNano(), changed.UnixNano(), inode}
+}

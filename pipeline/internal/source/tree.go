@@ -1,0 +1,155 @@
+// Package source reads a project's files, and records all that it saw.
+//
+// A [Tree] is one build's view of the disk. The first look at a file or folder
+// is the truth for that build: a later look that disagrees is [ErrChanged].
+// Paths have slashes, and start from the folder of the top manifest.
+package source
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+)
+
+// ErrChanged means that a file was edited in mid-build, so the build must start again.
+var ErrChanged = errors.New("it changed during the build")
+
+// A Digest is the SHA-256 of a file's bytes, or stands for why it can't be read.
+type Digest [sha256.Size]byte
+
+// An Error says why a path can't be read. Its text holds no absolute path, as
+// it reaches the cache.
+type Error struct {
+	Message, Hint string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// A Record is what one build saw: the inputs of its keys, and its watch list.
+type Record struct {
+	Files []FileRecord // sorted by path
+	Globs []GlobRecord
+}
+
+// A FileRecord is one file that was read or found missing.
+type FileRecord struct {
+	Path   string
+	Stamp  Stamp // zero if it can't be trusted
+	Digest Digest
+}
+
+// A GlobRecord is one search, with a digest of its answer.
+type GlobRecord struct {
+	Dir, Pattern string
+	Digest       Digest
+}
+
+// File finds the record of a path.
+func (r *Record) File(path string) (FileRecord, bool) {
+	i, ok := slices.BinarySearchFunc(r.Files, path, func(f FileRecord, path string) int { return cmp.Compare(f.Path, path) })
+	if !ok {
+		return FileRecord{}, false
+	}
+	return r.Files[i], true
+}
+
+// A Tree is safe for concurrent use.
+type Tree struct {
+	root     string
+	previous *Record
+
+	mu      sync.Mutex
+	files   map[string]*File
+	folders map[string]*folder
+	globs   map[[2]string]*search
+}
+
+// NewTree returns a view from root. A file whose stamp is that of the previous
+// record keeps its digest without being read.
+func NewTree(root string, previous *Record) *Tree {
+	return &Tree{root: root, previous: previous, files: make(map[string]*File, len(previous.Files)),
+		folders: map[string]*folder{}, globs: map[[2]string]*search{}}
+}
+
+// OSPath returns where a path is. It doesn't clean, so that ".." follows a linked root as the OS does.
+func (t *Tree) OSPath(path string) string {
+	path = filepath.FromSlash(path)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return t.root + string(filepath.Separator) + path
+}
+
+// Unchanged reports whether the disk still is as a record has it.
+func (t *Tree) Unchanged(record *Record, each func(n int, do func(i int) error) error) bool {
+	for _, glob := range record.Globs {
+		if t.search(glob.Dir, glob.Pattern).digest != glob.Digest {
+			return false
+		}
+	}
+	return each(len(record.Files), func(i int) error {
+		if digest, _, err := t.file(record.Files[i].Path).Digest(); err != nil || digest != record.Files[i].Digest {
+			return ErrChanged
+		}
+		return nil
+	}) == nil
+}
+
+// Record returns what has been seen so far. With all false, it leaves out
+// what only [Tree.Unchanged] looked at.
+func (t *Tree) Record(all bool) *Record {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	record := &Record{Files: make([]FileRecord, 0, len(t.files))}
+	for _, f := range t.files {
+		if f.hashed && (all || f.used) {
+			record.Files = append(record.Files, FileRecord{f.path, f.stamp, f.digest})
+		}
+	}
+	slices.SortFunc(record.Files, func(a, b FileRecord) int { return cmp.Compare(a.Path, b.Path) })
+	for _, key := range slices.SortedFunc(maps.Keys(t.globs), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+		if s := t.globs[key]; all || s.used {
+			record.Globs = append(record.Globs, GlobRecord{key[0], key[1], s.digest})
+		}
+	}
+	return record
+}
+
+// Restamped reports whether any file's stamp differs from the previous record's.
+func (t *Tree) Restamped() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.ContainsFunc(t.previous.Files, func(old FileRecord) bool {
+		f := t.files[old.Path]
+		return f != nil && f.stamp != old.Stamp
+	})
+}
+
+// Holds returns the source, if any, that is the same file as info.
+func (t *Tree) Holds(info fs.FileInfo) (path string, ok bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, f := range t.files {
+		if !f.used || f.size != info.Size() {
+			continue
+		}
+		if other, err := os.Stat(t.OSPath(f.onDisk)); err == nil && os.SameFile(info, other) {
+			return f.path, true
+		}
+	}
+	return "", false
+}
+
+// Reason returns what the OS said, without the call and the path.
+func Reason(err error) string {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err.Error()
+}

@@ -1,0 +1,189 @@
+package pipeline
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"example.com/bake/pipeline/internal/cache"
+	"example.com/bake/pipeline/internal/source"
+)
+
+// A Job is a piece of work whose result is cached. Its key covers its kind,
+// its options, the bytes of all that it reads, and bake's identity.
+type Job struct {
+	Kind    string   // what it does, such as "pack"
+	Subject string   // to what; not in the key, but unique among jobs of the kind
+	Options any      // all else that the result depends on: bytes, or anything that JSON encodes whole
+	Inputs  []string // the files that it is known to read
+	// Changed says what it means when Options differ from the last build's.
+	// By default that is "options changed".
+	Changed string
+}
+
+func (j Job) name() string { return j.Kind + " " + j.Subject }
+
+// A Task is a running job. It is safe for concurrent use.
+type Task struct {
+	build *Build
+
+	mu       sync.Mutex
+	declared map[string][]byte // each input, with its bytes if hashing read them
+	found    map[string]bool   // files read beyond the inputs
+}
+
+// heldBytes caps what a task keeps from hashing its inputs, to save reading them twice.
+const heldBytes = 32 << 20
+
+// An outcome is what the cache holds for a job. A job that finds more files to
+// read, as a glTF leads to its buffers, takes two entries: one lists those
+// files, and the other holds the value under a key that covers them too.
+type outcome[T any] struct {
+	Found []string
+	Value T
+}
+
+// Run returns a job's result, from the cache or else by calling work. The
+// result is plain data for encoding/gob. Bad input belongs in it, not in the
+// error, so that a failure is cached and cancels no neighbour.
+func Run[T any](b *Build, job Job, work func(*Task) (T, error)) (value T, err error) {
+	task := &Task{build: b, declared: make(map[string][]byte, len(job.Inputs)), found: map[string]bool{}}
+	record := jobRecord{Name: job.name()}
+	if record.Options, err = digestOptions(job); err != nil {
+		return value, err
+	}
+	if record.Key, err = task.key(record.Options, job.Inputs, true); err != nil {
+		return value, err
+	}
+	key := record.Key
+
+	hit, miss := load[outcome[T]](b, key)
+	found := hit.Found
+	if miss == nil && len(found) > 0 {
+		if record.Key, err = task.key(key, found, false); err != nil {
+			return value, err
+		}
+		hit, miss = load[outcome[T]](b, record.Key)
+	}
+	if miss == nil {
+		b.finished(record, "")
+		return hit.Value, nil
+	}
+
+	reason := b.explain(job, record, slices.Concat(job.Inputs, found), miss)
+	b.engine.progress.current.Store(&record.Name)
+	if value, err = work(task); err == nil {
+		err = b.Err()
+	}
+	if err != nil {
+		return value, err
+	}
+	record.Key = key
+	if found = slices.Sorted(maps.Keys(task.found)); len(found) > 0 {
+		if record.Key, err = task.key(key, found, false); err != nil {
+			return value, err
+		}
+		if err := save(b, key, outcome[T]{Found: found}); err != nil {
+			return value, err
+		}
+	}
+	b.finished(record, reason)
+	return value, save(b, record.Key, outcome[T]{Value: value})
+}
+
+// ReadFile returns a file's bytes, which the caller must not change, and makes
+// them part of the job's key. The error is fit for users; see [HintOf].
+func (t *Task) ReadFile(path string) ([]byte, error) {
+	t.mu.Lock()
+	held, declared := t.declared[path]
+	if !declared {
+		t.found[path] = true
+	}
+	t.mu.Unlock()
+	if held != nil {
+		return held, nil
+	}
+	return t.build.ReadFile(path)
+}
+
+func digestOptions(job Job) (cache.Key, error) {
+	h := sha256.New()
+	fmt.Fprintf(h, "%q %q\n", identity(), job.Kind)
+	if raw, ok := job.Options.([]byte); ok {
+		h.Write(raw)
+	} else if err := json.NewEncoder(h).Encode(job.Options); err != nil {
+		return cache.Key{}, fmt.Errorf("options of %s: %w", job.name(), err)
+	}
+	return cache.Key(h.Sum(nil)), nil
+}
+
+// key extends a key by the paths and contents of files.
+func (t *Task) key(base cache.Key, paths []string, declare bool) (cache.Key, error) {
+	text, held := base[:], 0
+	for _, path := range paths {
+		digest, data, err := t.build.tree.File(path).Digest()
+		if err = errors.Join(t.build.noteChange(err), t.build.ctx.Err()); err != nil {
+			return cache.Key{}, err
+		}
+		text = appendInput(text, path, digest)
+		if held += len(data); held > heldBytes {
+			data = nil
+		}
+		if declare && t.declared[path] == nil {
+			t.declared[path] = data
+		}
+	}
+	return sha256.Sum256(text), nil
+}
+
+func appendInput(text []byte, path string, digest source.Digest) []byte {
+	return append(append(append(text, path...), 0), digest[:]...)
+}
+
+// load returns why there is no value, if there is none.
+func load[T any](b *Build, key cache.Key) (T, error) {
+	payload, miss := b.engine.store.get(b.ctx, key)
+	return decode[T](payload, miss)
+}
+
+func decode[T any](payload []byte, miss error) (value T, _ error) {
+	if miss != nil {
+		return value, miss
+	}
+	if gob.NewDecoder(bytes.NewReader(payload)).Decode(&value) != nil {
+		return *new(T), cache.ErrDamaged
+	}
+	return value, nil
+}
+
+func save(b *Build, key cache.Key, value any) error {
+	if !b.engine.store.writable() {
+		return nil
+	}
+	var payload bytes.Buffer
+	if err := gob.NewEncoder(&payload).Encode(value); err != nil {
+		return err
+	}
+	b.engine.store.put(b.ctx, key, payload.Bytes())
+	return nil
+}
+
+// finished counts a job, as cached if there is no reason why it ran.
+func (b *Build) finished(record jobRecord, reason string) {
+	b.engine.progress.jobs.Add(1)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.jobs = append(b.jobs, record)
+	if reason == "" {
+		b.counts.Cached++
+		return
+	}
+	b.counts.Run++
+	b.reasons = append(b.reasons, Reason{record.Name, reason})
+}

@@ -1,0 +1,163 @@
+package pipeline
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/bake/pipeline/internal/atomicfile"
+	"example.com/bake/pipeline/internal/source"
+)
+
+// Godot's ZIP reader seeks with 32 bits on Windows, and many readers lack Zip64.
+const (
+	portableBytes   = 2 << 30
+	portableEntries = 65534
+)
+
+// publish writes the archive unless the file is already right. It returns nil
+// after reporting why it can't.
+func (b *Build) publish(archive *Archive) (*Output, archiveRecord) {
+	record := archiveRecord{Path: filepath.Join(b.target.OutputDir, archive.Name+".zip")}
+	size, err := archive.Size()
+	if record.Bytes = size; size > portableBytes || len(archive.Entries) > portableEntries {
+		b.Report(Diagnostic{Severity: Warning, File: record.Path,
+			Message: fmt.Sprintf("the archive has %d bytes in %d entries, and some engines read no more than 2 GiB or %d entries", size, len(archive.Entries), portableEntries),
+			Hint:    "split the manifest into several"})
+	}
+	existing, _ := os.Stat(record.Path)
+	if b.checkOutput(record.Path, existing); b.Failed() {
+		return nil, archiveRecord{}
+	}
+
+	hash := func() error {
+		h := sha256.New()
+		err := archive.writeZip(b.ctx, h)
+		h.Sum(record.SHA256[:0])
+		return err
+	}
+	steps := []func() error{hash, func() error { return b.write(archive, record.Path) }}
+	if b.engine.options.DryRun {
+		steps = steps[:1]
+	} else if err == nil && existing != nil && existing.Size() == size {
+		var intact bool
+		if err, steps = hash(), steps[1:]; err == nil {
+			if record.Stamp, intact = record.onDisk(); intact {
+				return record.output(false), record
+			}
+		}
+	}
+	if err == nil {
+		err = b.Each(len(steps), func(i int) error { return steps[i]() })
+	}
+	if err != nil {
+		b.Report(writeFailure(record.Path, err))
+		return nil, archiveRecord{}
+	}
+	b.reasons = append(b.reasons, Reason{"write " + record.Path, b.whyWritten(record, existing != nil)})
+	return record.output(!b.engine.options.DryRun), record
+}
+
+func (b *Build) whyWritten(record archiveRecord, existed bool) string {
+	switch {
+	case !existed:
+		return "it was missing"
+	case b.previous.Archive.SHA256 == record.SHA256:
+		return "it was damaged or replaced"
+	}
+	return "its contents changed"
+}
+
+func (b *Build) checkOutput(path string, existing os.FileInfo) {
+	refuse := func(message, hint string) {
+		b.Report(Diagnostic{Severity: Error, File: path, Message: message, Hint: hint})
+	}
+	if other := b.engine.claim(path, b.target); other != "" {
+		refuse(fmt.Sprintf("both %s and %s would write this archive", other, b.target.Manifest), `give each manifest its own "name"`)
+	}
+	if existing == nil {
+		return
+	}
+	const elsewhere = `choose another folder with -o, or another "name" in the manifest`
+	if source, ok := b.tree.Holds(existing); ok {
+		refuse(fmt.Sprintf("the archive would overwrite the source %s", b.DisplayPath(source)), elsewhere)
+	} else if !existing.Mode().IsRegular() {
+		refuse("it is not an ordinary file, so the archive can't replace it", elsewhere)
+	}
+}
+
+// claim returns the other manifest, if any, that has made this archive.
+// Names are folded, as the archives may end up on Windows or macOS.
+func (e *Engine) claim(path string, target Target) (other string) {
+	key := strings.ToLower(absolute(path))
+	if other = e.outputs[key]; other != "" && absolute(other) != absolute(target.Manifest) {
+		return other
+	}
+	e.outputs[key] = target.Manifest
+	return ""
+}
+
+func (b *Build) write(archive *Archive, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, atomicfile.Options{Sync: true}, func(w io.Writer) error {
+		buffered := bufio.NewWriterSize(w, 64<<10)
+		if err := archive.writeZip(b.ctx, buffered); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	})
+}
+
+func writeFailure(path string, err error) Diagnostic {
+	d := Diagnostic{Severity: Error, File: path, Message: "can't write the archive: " + source.Reason(err),
+		Hint: "free some space, or choose another folder with -o"}
+	if errors.Is(err, atomicfile.ErrHeld) {
+		d.Message, d.Hint = "can't replace the archive, as another program has it open", "close the program that holds it, and build again"
+	}
+	return d
+}
+
+// WriteFile replaces a file by one rename, and creates its folder if need be.
+func WriteFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, atomicfile.Options{}, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// onDisk reports whether the file still is the archive, with its stamp now.
+func (r archiveRecord) onDisk() (source.Stamp, bool) {
+	info, err := os.Stat(r.Path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() != r.Bytes {
+		return source.Stamp{}, false
+	}
+	stamp := source.StampOf(info)
+	if stamp != (source.Stamp{}) && stamp == r.Stamp {
+		return stamp, true
+	}
+	file, err := os.Open(r.Path)
+	if err != nil {
+		return source.Stamp{}, false
+	}
+	defer file.Close()
+	h := sha256.New()
+	if _, err := io.Copy(h, file); err != nil || [sha256.Size]byte(h.Sum(nil)) != r.SHA256 {
+		return source.Stamp{}, false
+	}
+	return stamp, true
+}
+
+func (r archiveRecord) output(written bool) *Output {
+	return &Output{Path: r.Path, Bytes: r.Bytes, SHA256: hex.EncodeToString(r.SHA256[:]), Written: written}
+}
