@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package simd
 
 func adler32(sum uint32, data []byte) uint32 { return adler32Plain(sum, data) }
@@ -9,8 +11,6 @@ func bounds(pix []byte, width, height int) (left, top, right, bottom int) {
 func copyVisible(dst, src []byte) { copyVisiblePlain(dst, src) }
 
 func weightedSums(pix []byte) (r, g, b, a uint64) { return weightedSumsPlain(pix) }
-
-func expandRGB(dst, src []byte) { expandRGBPlain(dst, src) }
 
 func unfilter(filter Filter, dst, src, above []byte, step int) {
 	unfilterPlain(filter, dst, src, above, step, 0)

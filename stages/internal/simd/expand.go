@@ -22,15 +22,15 @@ func ExpandPalette(dst, indexes []byte, palette *Palette) {
 
 // ExpandRGB writes each three-byte pixel of src to dst as opaque RGBA.
 func ExpandRGB(dst, src []byte) {
-	expandRGB(dst[:len(src)/3*4], src)
-}
-
-func expandRGBPlain(dst, src []byte) {
-	for len(src) >= 4 && len(dst) >= 4 {
-		binary.LittleEndian.PutUint32(dst, binary.LittleEndian.Uint32(src)|0xff<<24)
-		dst, src = dst[4:], src[3:]
+	const opaque = 0xff000000_ff000000
+	dst = dst[:len(src)/3*4]
+	for len(src) >= 14 && len(dst) >= 16 {
+		a, b := binary.LittleEndian.Uint64(src), binary.LittleEndian.Uint64(src[6:])
+		binary.LittleEndian.PutUint64(dst, uint64(uint32(a))|a>>24<<32|opaque)
+		binary.LittleEndian.PutUint64(dst[8:], uint64(uint32(b))|b>>24<<32|opaque)
+		dst, src = dst[16:], src[12:]
 	}
-	if len(src) == 3 {
+	for ; len(dst) >= 4; dst, src = dst[4:], src[3:] {
 		*(*[4]byte)(dst) = [4]byte{src[0], src[1], src[2], 0xff}
 	}
 }
