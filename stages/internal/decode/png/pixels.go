@@ -21,7 +21,7 @@ func (p pass) size(width, height int) (columns, rows int) {
 // decodeImage returns the pixels of one stream, in the decoder's own memory.
 func (d *Decoder) decodeImage(data []byte, s stream) (raster.Image, error) {
 	f := &d.file
-	rows, err := d.inflate(d.join(data, s), f.inflatedBytes(s.width, s.height))
+	rows, err := d.decompress(data, s)
 	if err != nil {
 		return raster.Image{}, err
 	}
@@ -44,19 +44,6 @@ func (d *Decoder) decodeImage(data []byte, s stream) (raster.Image, error) {
 		f.expandRow(image.Row(y), rows[y*stride:][:stride])
 	}
 	return image, nil
-}
-
-// join returns the stream's bytes in one piece.
-func (d *Decoder) join(data []byte, s stream) []byte {
-	pieces := d.file.pieces[s.first:][:s.count]
-	if len(pieces) == 1 {
-		return data[pieces[0].start:pieces[0].end]
-	}
-	joined := resize(&d.joined, s.bytes)[:0]
-	for _, piece := range pieces {
-		joined = append(joined, data[piece.start:piece.end]...)
-	}
-	return joined
 }
 
 // unfilter rebuilds rows in place and closes them up over their filter bytes,

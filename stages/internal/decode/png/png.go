@@ -12,6 +12,7 @@ package png
 import (
 	"fmt"
 
+	"example.com/bake/stages/internal/decode/png/inflate"
 	"example.com/bake/stages/internal/raster"
 )
 
@@ -23,14 +24,14 @@ const keptBytes = 20 << 20
 // allocation. The zero value is ready. It serves one goroutine.
 type Decoder struct {
 	file   file
-	joined []byte // a zlib stream that the file split over several chunks
+	joined []byte // a zlib stream, gathered from its chunks
 	rows   []byte // the inflated stream, then the unfiltered rows
 	zeros  []byte // the row above the first
 	line   []byte // one row of an interlaced pass, as RGBA
 	pix    []byte
 	still  [1]raster.Image
 
-	inflater inflater
+	inflater inflate.Inflater
 }
 
 // Decode reads a whole file, which it leaves unchanged. The caller may change

@@ -2,41 +2,83 @@ package png
 
 import (
 	"bytes"
+	"compress/zlib"
 	"encoding/binary"
+	"errors"
 	"io"
 
-	"github.com/klauspost/compress/flate"
-
+	"example.com/bake/stages/internal/decode/png/inflate"
 	"example.com/bake/stages/internal/simd"
 )
 
-type inflater struct {
-	source bytes.Reader
-	flate  io.ReadCloser
-}
+const zlibHeaderBytes = 2
 
-// inflate returns the first size bytes of a zlib stream.
-func (d *Decoder) inflate(stream []byte, size int) ([]byte, error) {
-	if len(stream) < 6 {
+// decompress returns the filtered rows of a stream.
+func (d *Decoder) decompress(data []byte, s stream) ([]byte, error) {
+	joined := resize(&d.joined, s.bytes+inflate.Slack)[:0]
+	for _, piece := range d.file.pieces[s.first:][:s.count] {
+		joined = append(joined, data[piece.start:piece.end]...)
+	}
+	// What an earlier file left there could change which error a bad stream gets.
+	clear(joined[len(joined):][:inflate.Slack])
+	size := d.file.inflatedBytes(s.width, s.height)
+	rows := resize(&d.rows, size+inflate.Slack)[:size]
+
+	err := d.inflateZlib(rows, joined)
+	if errors.Is(err, inflate.ErrTooLong) {
+		err = inflateWithSurplus(rows, joined)
+	}
+	switch {
+	case err == nil:
+		return rows, nil
+	case errors.Is(err, zlib.ErrChecksum):
+		return nil, damaged("its pixel data fails its checksum")
+	case errors.Is(err, inflate.ErrTooShort):
+		return nil, damaged("its pixel data ends before the last row")
+	case errors.Is(err, inflate.ErrTruncated), errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errCutShortPixels
 	}
-	z := &d.inflater
-	z.source.Reset(stream[2:])
-	if z.flate == nil {
-		z.flate = flate.NewReader(&z.source)
-	} else if err := z.flate.(flate.Resetter).Reset(&z.source, nil); err != nil {
-		return nil, err
+	return nil, damaged("its pixel data can't be decompressed")
+}
+
+func (d *Decoder) inflateZlib(rows, stream []byte) error {
+	if len(stream) < zlibHeaderBytes {
+		return inflate.ErrTruncated
 	}
-	rows := resize(&d.rows, size)
-	if _, err := io.ReadFull(z.flate, rows); err != nil {
-		return nil, damaged("its pixel data can't be decompressed")
+	if !validZlibHeader(binary.BigEndian.Uint16(stream)) {
+		return zlib.ErrHeader
 	}
-	surplus, err := io.ReadAll(z.flate)
-	if err != nil || z.source.Len() < 4 {
-		return nil, damaged("its pixel data can't be decompressed")
+	stream = stream[zlibHeaderBytes:]
+	used, err := d.inflater.Inflate(rows, stream)
+	switch {
+	case err != nil:
+		return err
+	case len(stream)-used < checksumBytes:
+		return inflate.ErrTruncated
+	case binary.BigEndian.Uint32(stream[used:]) != simd.Adler32(1, rows):
+		return zlib.ErrChecksum
 	}
-	if simd.Adler32(simd.Adler32(1, rows), surplus) != binary.BigEndian.Uint32(stream[len(stream)-z.source.Len():]) {
-		return nil, damaged("its pixel data fails its checksum")
+	return nil
+}
+
+// validZlibHeader asks for deflate, a window of up to 32 KiB and no dictionary
+// (RFC 1950, 2.2).
+func validZlibHeader(header uint16) bool {
+	const fixedBits, deflate = 0x8f20, 0x0800
+	return header&fixedBits == deflate && header%31 == 0
+}
+
+// inflateWithSurplus reads a stream that goes on after the last row. The
+// checksum covers the surplus too, and a streaming reader gets through any
+// amount of it without taking memory.
+func inflateWithSurplus(rows, stream []byte) error {
+	reader, err := zlib.NewReader(bytes.NewReader(stream))
+	if err != nil {
+		return err
 	}
-	return rows, nil
+	if _, err := io.ReadFull(reader, rows); err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, reader)
+	return err
 }
