@@ -35,8 +35,8 @@ type Decoder struct {
 }
 
 // Decode reads a whole file, which it leaves unchanged. The caller may change
-// the picture's pixels, which are valid until the next call. The colour under
-// a hole may be anything.
+// the picture's frames and their pixels, which are valid until the next call.
+// The colour under a hole may be anything.
 func (d *Decoder) Decode(data []byte) (raster.Picture, error) {
 	defer d.release()
 	if err := d.file.parse(data); err != nil {
@@ -45,8 +45,7 @@ func (d *Decoder) Decode(data []byte) (raster.Picture, error) {
 	picture := raster.Picture{Format: "png", Loop: true, Warnings: d.file.warnings}
 	var err error
 	if len(d.file.frames) == 0 {
-		d.still[0], err = d.decodeImage(data, d.file.image)
-		picture.Frames = d.still[:]
+		picture.Frames, err = d.decodeStill(data)
 	} else {
 		picture.Frames, err = d.decodeAnimation(data)
 	}
@@ -60,6 +59,15 @@ func (d *Decoder) Decode(data []byte) (raster.Picture, error) {
 		}
 	}
 	return picture, nil
+}
+
+func (d *Decoder) decodeStill(data []byte) ([]raster.Image, error) {
+	image, err := d.decodeImage(data, d.file.image)
+	if len(image.Pix) > keptBytes {
+		return []raster.Image{image}, err // d.still would keep it alive
+	}
+	d.still[0] = image
+	return d.still[:], err
 }
 
 func (d *Decoder) release() {
