@@ -1,0 +1,15 @@
+package gltf
+
+import (
+	"flag"
+	"os"
+	"testing"
+)
+
+// TestMain seeds the property tests, unless -rapid.seed is given.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
