@@ -1,0 +1,147 @@
+package rig
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/bake/stages/internal/problem"
+)
+
+// An Env is how Bake reaches files and workers.
+type Env struct {
+	// Read returns a file by its slash path, and is safe for concurrent use. Its
+	// error is fit for users, and may be a *problem.Problem with a hint.
+	Read func(path string) ([]byte, error)
+	// Each runs do for 0 to n-1 on the worker pool, and fails if cancelled.
+	Each func(n int, do func(i int) error) error
+}
+
+// A Result is a baked rig. If a problem is an error, it has no sockets or clips.
+type Result struct {
+	Sockets  []BakedSocket // in the manifest's order
+	Clips    []Clip        // the source's, then each animation file's, then the keyframes'
+	Problems []*problem.Problem
+}
+
+// A BakedSocket says what a socket is attached to.
+type BakedSocket struct {
+	Name, Joint string // Joint is spelled as in the rig, and empty for a world socket
+	JointHash   uint32
+	World       bool
+}
+
+// A Clip holds every socket's samples. Sample i is at i/FPS, but the last is at Duration.
+type Clip struct {
+	Name     string
+	Duration float64
+	Samples  int
+	// Tracks is little-endian. First comes a uint32 mask for each socket, with
+	// bits 0 to 9 for px py pz rx ry rz rw sx sy sz. Then, by socket and channel,
+	// come Samples float32 values if the bit is set, and else one. All are finite.
+	Tracks []byte
+}
+
+// A baker carries one rig from its Spec to its Result. Sampling only reads it.
+type baker struct {
+	spec         Spec
+	source       *model
+	extras       []*model
+	skeleton     *skeleton // nil if the source can't be read
+	needed       *subset   // the joints that sockets depend on
+	mounts       []mount
+	clips        []*clip
+	clipsUnknown bool // a file can't be read, so any name might be a clip's
+
+	problems []*problem.Problem
+	reported map[[3]string]bool
+}
+
+// Bake samples a rig's sockets through its clips. Bad input goes in the
+// result's Problems; the error is only ever that of env.Each.
+func Bake(spec Spec, env Env) (Result, error) {
+	b := &baker{spec: spec, reported: map[[3]string]bool{}}
+	if err := b.openModels(env); err != nil {
+		return Result{}, err
+	}
+	b.buildSkeleton()
+	b.findSockets()
+	selected := b.prepareClips(b.socketJoints())
+	if problem.Failed(b.problems) {
+		return Result{Problems: b.problems}, nil
+	}
+	if b.source != nil && spec.BindPose == "" {
+		b.checkSavedPose()
+	}
+	if len(selected) == 0 && len(b.needed.order) > 0 {
+		b.report(problem.Warnf("there are no clips, so the sockets have no tracks").At("sockets").
+			Hintf("export the model with its animations, or add animations or keyframes; a clip with no keys holds the rest pose"))
+	}
+
+	clips, failures := make([]Clip, len(selected)), make([]*problem.Problem, len(selected))
+	if err := env.Each(len(selected), func(i int) error {
+		clips[i], failures[i] = b.sample(selected[i])
+		return nil
+	}); err != nil {
+		return Result{}, err
+	}
+	for _, failure := range failures {
+		if failure != nil {
+			b.report(failure)
+		}
+	}
+	if problem.Failed(b.problems) {
+		return Result{Problems: b.problems}, nil
+	}
+	return Result{b.bakedSockets(), clips, b.problems}, nil
+}
+
+func (b *baker) buildSkeleton() {
+	switch {
+	case b.source != nil:
+		b.skeleton = skeletonOfModel(b.source.File)
+	case b.spec.Source == "":
+		b.skeleton = b.skeletonOfManifest()
+	}
+}
+
+// prepareClips reads and checks the clips to bake, as far as they move the
+// given joints, and binds the sockets.
+func (b *baker) prepareClips(joints []int) (selected []*clip) {
+	b.needed = &subset{}
+	if b.skeleton != nil {
+		b.needed = b.skeleton.subset(joints)
+	}
+	for _, keyed := range b.spec.Keyframes {
+		b.clips = append(b.clips, b.readKeyframes(keyed))
+	}
+	selected = b.selectClips()
+	used, bindClip := selected, b.findBindClip()
+	if bindClip != nil && !slices.Contains(selected, bindClip) {
+		used = append(slices.Clip(selected), bindClip)
+	}
+	for _, c := range used {
+		if c.model != nil {
+			b.readClip(c)
+		}
+	}
+	for _, m := range b.extras {
+		b.reportUnmatched(m)
+	}
+	b.checkLimits(selected)
+	switch {
+	case b.spec.BindPose == "":
+		b.bindSockets(nil)
+	case bindClip != nil && !bindClip.broken:
+		b.bindSockets(bindClip.curves)
+	}
+	return selected
+}
+
+// report adds a problem once, since one bad buffer fails every clip in the same words.
+func (b *baker) report(p *problem.Problem) {
+	identity := [3]string{strings.Join(p.Key, "\x00"), p.File, p.Message}
+	if !b.reported[identity] {
+		b.reported[identity] = true
+		b.problems = append(b.problems, p)
+	}
+}

@@ -1,0 +1,137 @@
+package rig
+
+import (
+	"slices"
+	"strconv"
+
+	"example.com/bake/pipeline/spell"
+	"example.com/bake/stages/internal/gltf"
+	"example.com/bake/stages/internal/problem"
+)
+
+// A clip comes from a model, or else from the manifest's keyframes.
+type clip struct {
+	name      string
+	model     *model
+	animation gltf.Animation
+
+	duration float64
+	curves   []curve // only those of the joints that sockets need
+	broken   bool    // an error about it has been reported
+}
+
+// place points a problem at where the clip comes from.
+func (c *clip) place(p *problem.Problem) *problem.Problem {
+	if c.model != nil {
+		return c.model.place(p)
+	}
+	return p.At("keyframes", c.name)
+}
+
+func (c *clip) origin() string {
+	if c.model != nil {
+		return c.model.Path
+	}
+	return "keyframes"
+}
+
+// selectClips returns the clips to bake, in the order of their files.
+func (b *baker) selectClips() []*clip {
+	chosen := map[*clip]bool{}
+	for i, pattern := range b.spec.Clips {
+		found := b.clipsNamed(pattern)
+		if len(found) == 0 {
+			folded := []rune(fold(pattern))
+			found = b.clipsWhere(func(c *clip) bool { return matches(folded, []rune(fold(c.name))) })
+		}
+		if len(found) == 0 {
+			b.reportNoClip(pattern, "clips", strconv.Itoa(i))
+		}
+		for _, c := range found {
+			chosen[c] = true
+		}
+	}
+	selected := b.clipsWhere(func(c *clip) bool { return chosen[c] || len(b.spec.Clips) == 0 })
+	seen := map[string]*clip{}
+	for _, c := range selected {
+		if other := seen[fold(c.name)]; other != nil {
+			b.report(c.place(clash(other, c)))
+		} else {
+			seen[fold(c.name)] = c
+		}
+	}
+	return selected
+}
+
+// findBindClip returns the clip that bind_pose names, or nil.
+func (b *baker) findBindClip() *clip {
+	if b.spec.BindPose == "" {
+		return nil
+	}
+	switch found := b.clipsNamed(b.spec.BindPose); len(found) {
+	case 0:
+		b.reportNoClip(b.spec.BindPose, "bind_pose")
+	case 1:
+		return found[0]
+	default:
+		b.report(clash(found[0], found[1]).At("bind_pose"))
+	}
+	return nil
+}
+
+// clipsNamed returns the clips spelled exactly so, or else those in another letter case.
+func (b *baker) clipsNamed(name string) []*clip {
+	if found := b.clipsWhere(func(c *clip) bool { return c.name == name }); len(found) > 0 {
+		return found
+	}
+	name = fold(name)
+	return b.clipsWhere(func(c *clip) bool { return fold(c.name) == name })
+}
+
+func (b *baker) clipsWhere(test func(*clip) bool) []*clip {
+	return slices.DeleteFunc(slices.Clone(b.clips), func(c *clip) bool { return !test(c) })
+}
+
+func (b *baker) reportNoClip(pattern string, key ...string) {
+	if b.clipsUnknown {
+		return
+	}
+	names := make([]string, len(b.clips))
+	for i, c := range b.clips {
+		names[i] = c.name
+	}
+	b.report(problem.Errorf("no clip matches %q", pattern).At(key...).Hintf("%s", spell.Hint(pattern, names)))
+}
+
+func clash(first, second *clip) *problem.Problem {
+	p := problem.Errorf("two clips are named %q", first.name)
+	if first.name != second.name {
+		p = problem.Errorf("clips %q and %q differ only by letter case", first.name, second.name)
+	}
+	if first.model != second.model {
+		p.Message += ": one is from " + first.origin() + " and one from " + second.origin()
+	}
+	return p.Hintf("rename one; games look clips up by name, in any letter case")
+}
+
+// matches reports whether a name fits a pattern, in which * is any text and ? any one character.
+func matches(pattern, name []rune) bool {
+	// Only the last * ever needs to take more, so there is no recursion to explode.
+	afterStar, retry := -1, 0
+	p, n := 0, 0
+	for n < len(name) {
+		switch {
+		case p < len(pattern) && pattern[p] == '*':
+			p++
+			afterStar, retry = p, n
+		case p < len(pattern) && (pattern[p] == '?' || pattern[p] == name[n]):
+			p, n = p+1, n+1
+		case afterStar >= 0:
+			retry++
+			p, n = afterStar, retry
+		default:
+			return false
+		}
+	}
+	return !slices.ContainsFunc(pattern[p:], func(r rune) bool { return r != '*' })
+}
