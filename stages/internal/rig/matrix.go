@@ -49,8 +49,6 @@ func (a vector) replacing(chosen [3]bool, b vector) vector {
 // A matrix is an affine transform, by columns.
 type matrix struct{ x, y, z, origin vector }
 
-var identityMatrix = matrix{x: vector{x: 1}, y: vector{y: 1}, z: vector{z: 1}}
-
 // matrixOf reads glTF's 16 numbers.
 func matrixOf(m []float64) matrix {
 	return matrix{vectorOf(m), vectorOf(m[4:]), vectorOf(m[8:]), vectorOf(m[12:])}
