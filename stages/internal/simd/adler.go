@@ -1,5 +1,7 @@
 package simd
 
+import "encoding/binary"
+
 const (
 	adlerModulus = 65521
 
@@ -17,12 +19,13 @@ func adler32Plain(sum uint32, data []byte) uint32 {
 	for len(data) > 0 {
 		span := data[:min(len(data), adlerSpan)]
 		data = data[len(span):]
-		for ; len(span) >= 4; span = span[4:] {
-			a := low + uint32(span[0])
-			b := a + uint32(span[1])
-			c := b + uint32(span[2])
-			low = c + uint32(span[3])
-			high += a + b + c + low
+		for ; len(span) >= 8; span = span[8:] {
+			// The top 16 bits of each product are a weighted sum of four bytes.
+			const alternate = 0x00ff_00ff_00ff_00ff
+			word := binary.LittleEndian.Uint64(span)
+			even, odd := word&alternate, word>>8&alternate
+			high += 8*low + uint32((even*0x0008_0006_0004_0002+odd*0x0007_0005_0003_0001)>>48)
+			low += uint32((even + odd) * 0x0001_0001_0001_0001 >> 48)
 		}
 		for _, b := range span {
 			low += uint32(b)

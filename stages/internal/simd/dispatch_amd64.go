@@ -92,28 +92,16 @@ func weightedSums(pix []byte) (r, g, b, a uint64) {
 	return r, g, b, a
 }
 
-func unfilter(filter Filter, dst, src, above []byte, step int) {
+func unfilterPaeth(dst, src, above []byte, step int) {
 	done := 0
-	switch {
-	case !hasAVX2 || len(src) < 32:
-	case filter == FilterUp:
-		done = len(src) &^ 31
-		unfilterUpAVX2(dst, src[:done], above)
-	case step == 3 || step == 4:
+	if hasAVX2 && fitsWord(step) && len(src) > step {
 		done = len(src)
 		if step == 3 {
 			done -= 3 // the last pixel has no fourth byte to move
 		}
-		switch filter {
-		case FilterSub:
-			unfilterSubAVX2(dst, src[:done], step)
-		case FilterAverage:
-			unfilterAverageAVX2(dst, src[:done], above, step)
-		case FilterPaeth:
-			unfilterPaethAVX2(dst, src[:done], above, step)
-		}
+		unfilterPaethAVX2(dst, src[:done], above, step)
 	}
 	if done < len(src) {
-		unfilterPlain(filter, dst, src, above, step, done)
+		unfilterPaethPlain(dst, src, above, step, done)
 	}
 }

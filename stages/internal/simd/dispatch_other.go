@@ -12,6 +12,4 @@ func copyVisible(dst, src []byte) { copyVisiblePlain(dst, src) }
 
 func weightedSums(pix []byte) (r, g, b, a uint64) { return weightedSumsPlain(pix) }
 
-func unfilter(filter Filter, dst, src, above []byte, step int) {
-	unfilterPlain(filter, dst, src, above, step, 0)
-}
+func unfilterPaeth(dst, src, above []byte, step int) { unfilterPaethPlain(dst, src, above, step, 0) }

@@ -1,7 +1,7 @@
 // Package simd holds the loops that touch every pixel of every source.
 //
-// Each function has a version in plain Go, which defines its result. On amd64
-// with AVX2, assembly generated from _gen gives the same bytes faster; the
+// Each is written in plain Go, which defines its result. Those that gain most
+// also have AVX2 assembly, generated from _gen, which gives the same bytes. The
 // build tag purego turns it off.
 package simd
 

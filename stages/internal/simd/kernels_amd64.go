@@ -37,21 +37,6 @@ func copyVisibleAVX2(dst []byte, src []byte)
 //go:noescape
 func weightedSumsAVX2(pix []byte) (red uint32, green uint32, blue uint32, alpha uint32)
 
-// unfilterUpAVX2 takes one or more blocks of 32 bytes.
-//
-//go:noescape
-func unfilterUpAVX2(dst []byte, src []byte, above []byte)
-
-// unfilterSubAVX2 moves four bytes at each multiple of step below len(src).
-//
-//go:noescape
-func unfilterSubAVX2(dst []byte, src []byte, step int)
-
-// unfilterAverageAVX2 moves four bytes at each multiple of step below len(src).
-//
-//go:noescape
-func unfilterAverageAVX2(dst []byte, src []byte, above []byte, step int)
-
 // unfilterPaethAVX2 moves four bytes at each multiple of step below len(src).
 //
 //go:noescape

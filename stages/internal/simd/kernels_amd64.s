@@ -241,86 +241,23 @@ pixels:
 	VZEROUPPER
 	RET
 
-// func unfilterUpAVX2(dst []byte, src []byte, above []byte)
-// Requires: AVX, AVX2
-TEXT ·unfilterUpAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ src_base+24(FP), CX
-	MOVQ above_base+48(FP), DX
-	MOVQ src_len+32(FP), BX
-	XORQ SI, SI
-
-block:
-	VMOVDQU (CX)(SI*1), Y0
-	VPADDB  (DX)(SI*1), Y0, Y0
-	VMOVDQU Y0, (AX)(SI*1)
-	ADDQ    $0x20, SI
-	CMPQ    SI, BX
-	JLT     block
-	VZEROUPPER
-	RET
-
-// func unfilterSubAVX2(dst []byte, src []byte, step int)
-// Requires: AVX
-TEXT ·unfilterSubAVX2(SB), NOSPLIT, $0-56
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  src_base+24(FP), CX
-	MOVQ  src_len+32(FP), DX
-	MOVQ  step+48(FP), BX
-	XORQ  SI, SI
-	VPXOR X0, X0, X0
-
-pixel:
-	VMOVD  (CX)(SI*1), X1
-	VPADDB X1, X0, X0
-	VMOVD  X0, (AX)(SI*1)
-	ADDQ   BX, SI
-	CMPQ   SI, DX
-	JLT    pixel
-	RET
-
-// func unfilterAverageAVX2(dst []byte, src []byte, above []byte, step int)
-// Requires: AVX
-TEXT ·unfilterAverageAVX2(SB), NOSPLIT, $0-80
-	MOVQ     dst_base+0(FP), AX
-	MOVQ     src_base+24(FP), CX
-	MOVQ     src_len+32(FP), DX
-	MOVQ     step+72(FP), BX
-	XORQ     SI, SI
-	MOVQ     above_base+48(FP), DI
-	VPCMPEQB X0, X0, X0
-	VMOVDQA  X0, X1
-
-pixel:
-	VMOVD  (CX)(SI*1), X2
-	VMOVD  (DI)(SI*1), X3
-	VPXOR  X0, X3, X3
-	VPAVGB X3, X1, X1
-	VPSUBB X2, X1, X1
-	VPXOR  X0, X1, X2
-	VMOVD  X2, (AX)(SI*1)
-	ADDQ   BX, SI
-	CMPQ   SI, DX
-	JLT    pixel
-	RET
-
 // func unfilterPaethAVX2(dst []byte, src []byte, above []byte, step int)
 // Requires: AVX
 TEXT ·unfilterPaethAVX2(SB), NOSPLIT, $0-80
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  src_base+24(FP), CX
-	MOVQ  src_len+32(FP), DX
-	MOVQ  step+72(FP), BX
-	XORQ  SI, SI
-	MOVQ  above_base+48(FP), DI
+	MOVQ  above_base+48(FP), DX
+	MOVQ  src_len+32(FP), BX
+	MOVQ  step+72(FP), SI
+	XORQ  DI, DI
 	VPXOR X0, X0, X0
 	VPXOR X1, X1, X1
 
 pixel:
-	VMOVD     (CX)(SI*1), X2
-	VMOVD     (DI)(SI*1), X3
-	VPMOVZXBW X3, X3
+	VMOVD     (CX)(DI*1), X2
+	VMOVD     (DX)(DI*1), X3
 	VPMOVZXBW X2, X2
+	VPMOVZXBW X3, X3
 	VPADDB    X1, X2, X2
 	VPADDW    X1, X1, X4
 	VPADDW    X1, X4, X4
@@ -338,8 +275,8 @@ pixel:
 	VPADDB    X0, X2, X0
 	VMOVDQA   X3, X1
 	VPACKUSWB X0, X0, X2
-	VMOVD     X2, (AX)(SI*1)
-	ADDQ      BX, SI
-	CMPQ      SI, DX
+	VMOVD     X2, (AX)(DI*1)
+	ADDQ      SI, DI
+	CMPQ      DI, BX
 	JLT       pixel
 	RET

@@ -1,5 +1,7 @@
 package simd
 
+import "encoding/binary"
+
 // A Filter is one of PNG's ways to predict a byte from its neighbours.
 type Filter byte
 
@@ -19,55 +21,95 @@ const (
 // Dst may overlap src if it starts before it, so that rows can close up over
 // their filter bytes in place.
 func Unfilter(filter Filter, dst, src, above []byte, step int) {
-	if filter == FilterNone {
-		copy(dst[:len(src)], src)
-		return
+	dst, above = dst[:len(src)], above[:len(src)]
+	switch filter {
+	case FilterNone:
+		copy(dst, src)
+	case FilterSub:
+		unfilterSub(dst, src, step)
+	case FilterUp:
+		unfilterUp(dst, src, above)
+	case FilterAverage:
+		unfilterAverage(dst, src, above, step)
+	case FilterPaeth:
+		unfilterPaeth(dst, src, above, step)
 	}
-	unfilter(filter, dst[:len(src)], src, above[:len(src)], step)
 }
 
-// unfilterPlain rebuilds dst[from:], given the bytes before it.
-func unfilterPlain(filter Filter, dst, src, above []byte, step, from int) {
-	dst, above = dst[:len(src)], above[:len(src)]
-	if filter == FilterUp {
-		for i := from; i < len(src); i++ {
-			dst[i] = src[i] + above[i]
+const lowSevens = 0x7f7f7f7f_7f7f7f7f
+
+// addBytes adds eight pairs of bytes, with no carry from one to the next.
+func addBytes(a, b uint64) uint64 { return (a&lowSevens + b&lowSevens) ^ (a^b)&^lowSevens }
+
+// fitsWord reports whether pixels are worth moving as four bytes. Of three, the
+// spare byte is written again with the next pixel.
+func fitsWord(step int) bool { return step == 3 || step == 4 }
+
+func loadWord(row []byte, i int) uint64 {
+	return uint64(binary.LittleEndian.Uint32(row[i : i+4 : i+4]))
+}
+
+func storeWord(row []byte, i int, word uint64) {
+	binary.LittleEndian.PutUint32(row[i:i+4:i+4], uint32(word))
+}
+
+func unfilterSub(dst, src []byte, step int) {
+	i := 0
+	if fitsWord(step) {
+		for left := uint64(0); i+4 <= len(src); i += step {
+			left = addBytes(loadWord(src, i), left)
+			storeWord(dst, i, left)
 		}
-		return
 	}
-	// One channel at a time would overwrite src before it is read.
+	for ; i < min(step, len(src)); i++ {
+		dst[i] = src[i]
+	}
+	for ; i < len(src); i++ {
+		dst[i] = src[i] + dst[i-step]
+	}
+}
+
+func unfilterUp(dst, src, above []byte) {
+	for len(dst) >= 16 && len(src) >= 16 && len(above) >= 16 {
+		front := addBytes(binary.LittleEndian.Uint64(src), binary.LittleEndian.Uint64(above))
+		back := addBytes(binary.LittleEndian.Uint64(src[8:]), binary.LittleEndian.Uint64(above[8:]))
+		binary.LittleEndian.PutUint64(dst, front)
+		binary.LittleEndian.PutUint64(dst[8:], back)
+		dst, src, above = dst[16:], src[16:], above[16:]
+	}
+	for i := range src {
+		dst[i] = src[i] + above[i]
+	}
+}
+
+func unfilterAverage(dst, src, above []byte, step int) {
+	i := 0
+	if fitsWord(step) {
+		for left := uint64(0); i+4 <= len(src); i += step {
+			up := loadWord(above, i)
+			left = addBytes(loadWord(src, i), left&up+(left^up)>>1&lowSevens)
+			storeWord(dst, i, left)
+		}
+	}
+	for ; i < min(step, len(src)); i++ {
+		dst[i] = src[i] + above[i]/2
+	}
+	for ; i < len(src); i++ {
+		dst[i] = src[i] + byte((int(dst[i-step])+int(above[i]))>>1)
+	}
+}
+
+// unfilterPaethPlain rebuilds dst[from:], given the bytes before it.
+func unfilterPaethPlain(dst, src, above []byte, step, from int) {
+	// A channel at a time keeps its neighbours in registers, but would overwrite
+	// src before it is read.
 	copy(dst[from:], src[from:])
-	for start := from; start < min(from+step, len(dst)); start++ {
+	for start := from; start < min(from+step, len(src)); start++ {
 		var left, corner int
 		if start >= step {
 			left, corner = int(dst[start-step]), int(above[start-step])
 		}
-		switch filter {
-		case FilterSub:
-			addLeft(dst[start:], uint(step), byte(left))
-		case FilterAverage:
-			addAverage(dst[start:], above[start:], uint(step), left)
-		case FilterPaeth:
-			addPaeth(dst[start:], above[start:], uint(step), left, corner)
-		}
-	}
-}
-
-// The next three functions each rebuild one channel, which lets its last value
-// stay in a register.
-
-func addLeft(row []byte, step uint, left byte) {
-	for i := uint(0); i < uint(len(row)); i += step {
-		left += row[i]
-		row[i] = left
-	}
-}
-
-func addAverage(row, above []byte, step uint, left int) {
-	above = above[:len(row)]
-	for i := uint(0); i < uint(len(row)); i += step {
-		row[i] += byte((left + int(above[i])) >> 1)
-		left = int(row[i])
+		addPaeth(dst[start:len(src)], above[start:], uint(step), left, corner)
 	}
 }
 

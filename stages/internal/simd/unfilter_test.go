@@ -40,8 +40,12 @@ func applyFilter(filter Filter, row, above []byte, step int) []byte {
 	return stored
 }
 
-func unfilterPlainRow(filter Filter, dst, src, above []byte, step int) {
-	unfilterPlain(filter, dst, src, above, step, 0)
+func unfilterPlain(filter Filter, dst, src, above []byte, step int) {
+	if filter == FilterPaeth {
+		unfilterPaethPlain(dst, src, above, step, 0)
+	} else {
+		Unfilter(filter, dst, src, above, step)
+	}
 }
 
 func TestUnfilterUndoesEachFilterInPlace(t *testing.T) {
@@ -53,7 +57,7 @@ func TestUnfilterUndoesEachFilterInPlace(t *testing.T) {
 				row, above := noise(random, width*step), noise(random, width*step)
 				stored := slices.Concat(noise(random, gap), applyFilter(filter, row, above, step), noise(random, 32))
 				want := slices.Concat(row, stored[len(row):])
-				for i, rebuild := range []func(Filter, []byte, []byte, []byte, int){Unfilter, unfilterPlainRow} {
+				for i, rebuild := range []func(Filter, []byte, []byte, []byte, int){Unfilter, unfilterPlain} {
 					got := slices.Clone(stored)
 					rebuild(filter, got, got[gap:][:len(row)], above, step)
 					if !bytes.Equal(got, want) {
@@ -74,7 +78,7 @@ func TestPaethOnEveryTriple(t *testing.T) {
 			row[at], above[at], above[at+4] = byte(pair), byte(pair>>8), byte(up)
 		}
 		stored := applyFilter(FilterPaeth, row, above, 4)
-		for i, rebuild := range []func(Filter, []byte, []byte, []byte, int){Unfilter, unfilterPlainRow} {
+		for i, rebuild := range []func(Filter, []byte, []byte, []byte, int){Unfilter, unfilterPlain} {
 			if rebuild(FilterPaeth, got, stored, above, 4); !bytes.Equal(got, row) {
 				t.Fatalf("version %d is wrong under %d", i, up)
 			}

@@ -15,9 +15,6 @@ func main() {
 	visibleColumns()
 	copyVisible()
 	weightedSums()
-	unfilterUp()
-	unfilterSub()
-	unfilterAverage()
 	unfilterPaeth()
 	Generate()
 }
