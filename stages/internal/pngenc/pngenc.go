@@ -19,10 +19,11 @@ const (
 	// starting with an empty window costs well under 1% in size.
 	bandBytes = 1 << 20
 
-	signature    = "\x89PNG\r\n\x1a\n"
-	zlibHeader   = "\x78\x9c" // deflate with a 32 KiB window
-	finalBlock   = "\x03\x00" // the last block of a stream: fixed codes, no data
-	adlerModulus = 65521
+	signature     = "\x89PNG\r\n\x1a\n"
+	zlibHeader    = "\x78\x9c" // deflate with a 32 KiB window
+	finalBlock    = "\x03\x00" // the last block of a stream: fixed codes, no data
+	adlerModulus  = 65521
+	chunkOverhead = 12 // length, type and CRC
 )
 
 // A Sum is what Tail needs to know of a band's filtered bytes.

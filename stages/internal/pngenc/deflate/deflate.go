@@ -1,0 +1,73 @@
+// Package deflate compresses the rows of an RGBA8 PNG into blocks of RFC 1951.
+//
+// It looks for matches only where a pixel starts and ends them where one ends,
+// which is a quarter of the work of a general encoder and loses next to
+// nothing. It uses only integers, so the output is the same on every CPU.
+package deflate
+
+// A Search is a way to find matches.
+type Search int
+
+const (
+	// Hasty is Greedy with less care.
+	Hasty Search = iota
+	// Greedy takes every match that it finds. It suits art with few colours.
+	Greedy
+	// Weighed is Greedy, less the matches that cost more than their literals. It
+	// suits filtered paintings.
+	Weighed
+	// Thorough prices many ways to spell each row and takes the cheapest. It is
+	// never larger than Weighed, and some twenty times slower.
+	Thorough
+)
+
+// blockBytes is about how much data shares one set of codes. Less follows the
+// picture more closely, but pays more in headers and in building codes.
+const blockBytes = 256 << 10
+
+// An Encoder holds scratch memory, which has no effect on its output. The zero
+// value is ready for use, by one goroutine at a time.
+type Encoder struct {
+	greedy   greedyParser
+	thorough thoroughParser
+}
+
+// Append adds blocks for the rows to dst. They refer to no earlier data, end on
+// a whole byte, and none is marked as the last, so that any number of results
+// can be joined into one stream.
+func (e *Encoder) Append(dst []byte, rows *Rows, search Search) []byte {
+	w := bitWriter{out: dst, at: len(dst)}
+	e.eachBlock(rows, search, w.writeBlock)
+	w.writeStored(nil)
+	return w.out[:w.at]
+}
+
+// Estimate returns the bits that Append would spend on the rows, less the
+// headers of blocks, so that it is fair to a small sample.
+func (e *Encoder) Estimate(rows *Rows, search Search) (bits int) {
+	e.eachBlock(rows, search, func(b block) {
+		h := b.count()
+		c := h.codebook()
+		bits += h.size(&c)
+	})
+	return bits
+}
+
+func (e *Encoder) eachBlock(rows *Rows, search Search, do func(block)) {
+	e.greedy.reset()
+	e.greedy.hasty = search == Hasty
+	if search == Thorough {
+		e.thorough.reset()
+	}
+	step := max(1, blockBytes/rows.stride) * rows.stride
+	for start := 0; start < rows.size; start += step {
+		b := e.greedy.parse(rows, start, min(start+step, rows.size))
+		if search >= Weighed {
+			b = weigh(b, rows, start)
+		}
+		if search == Thorough {
+			b = e.thorough.improve(b, rows, start)
+		}
+		do(b)
+	}
+}

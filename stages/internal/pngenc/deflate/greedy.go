@@ -1,0 +1,115 @@
+package deflate
+
+import "slices"
+
+// hashBits gives a table two slots for each pixel in the window. Half as many
+// cost 0.8% in size on sprites, and were no faster.
+const hashBits = 14
+
+// A table holds the low bits of the last position with each hash.
+type table [1 << hashBits]uint16
+
+// hashes returns the slots for the first one, two and four pixels of two pairs.
+// The low half of a product depends on only the low half of its factors, so one
+// multiplication serves two tables.
+func hashes(first, second uint64) (one, two, four uint64) {
+	product := first * 0x9e3779b97f4a7c15
+	return uint64(uint32(product) >> (32 - hashBits)),
+		product >> (64 - hashBits),
+		(product + second*0xd1342543de82ef95) >> (64 - hashBits)
+}
+
+// A speller collects the sequences of one block.
+type speller struct {
+	sequences []sequence
+	count     int
+	spelled   int // the position at which the last match ended
+}
+
+func (s *speller) begin(start, end int) {
+	most := (end - start) / pixelSize
+	s.sequences, s.count, s.spelled = slices.Grow(s.sequences[:0], most)[:most], 0, start
+}
+
+// add notes a match of at most maxLength at a position, to an index of its view.
+func (s *speller) add(position, length int, from uint) {
+	s.sequences[s.count] = newSequence(position-s.spelled, length, here-int(from))
+	s.count++
+	s.spelled = position + length
+}
+
+// addLong is add for any length.
+func (s *speller) addLong(position, length int, from uint) {
+	for length > maxLength {
+		part := min(maxLength, length-minLength)
+		s.add(position, part, from)
+		position, length = position+part, length-part
+	}
+	s.add(position, length, from)
+}
+
+// A greedyParser remembers where it last saw each run of one, two and four
+// pixels, and takes the longest kind that it finds again. The short kinds give
+// the nearest match, whose distance costs least.
+type greedyParser struct {
+	ones, twos, fours table
+	hasty             bool // remember only the pixels at which a match is sought
+	speller
+}
+
+func (p *greedyParser) reset() {
+	clear(p.ones[:])
+	clear(p.twos[:])
+	clear(p.fours[:])
+}
+
+func (p *greedyParser) remember(position int, one, two, four uint64) {
+	p.ones[one], p.twos[two], p.fours[four] = uint16(position), uint16(position), uint16(position)
+}
+
+func (p *greedyParser) parseRow(rows *Rows, at, end int) {
+	for at < end {
+		v := rows.view(at)
+		first, second := v.pair(here), v.pair(here+8)
+		h1, h2, h4 := hashes(first, second)
+		one, two, four := recall(p.ones[h1], uint16(at)), recall(p.twos[h2], uint16(at)), recall(p.fours[h4], uint16(at))
+		p.remember(at, h1, h2, h4)
+
+		var length int
+		if (v.pair(four)^first)|(v.pair(four+8)^second) == 0 && at+16 <= end {
+			if !p.hasty {
+				h1, h2, h4 = hashes(v.pair(here+4), v.pair(here+12))
+				p.remember(at+4, h1, h2, h4)
+			}
+			length = 16 + rows.extend(at+16, end, four)
+			p.addLong(at, length, four)
+		} else {
+			pair := mask(v.pair(two) == first)
+			if pair|mask(v.pixel(one) == uint32(first)) == 0 {
+				at += pixelSize
+				continue
+			}
+			length = 4 + pair&(4+4&mask(v.pixel(two+8) == uint32(second)))
+			length = min(length, end-at)
+			p.add(at, length, one^(one^two)&uint(pair))
+		}
+		// Of the pixels within a match, the last is by far the most worth
+		// remembering: what follows it is new.
+		at += length
+		if p.hasty {
+			continue
+		}
+		v = rows.view(at - pixelSize)
+		h1, h2, h4 = hashes(v.pair(here), v.pair(here+8))
+		p.remember(at-pixelSize, h1, h2, h4)
+	}
+}
+
+// parse spells the whole rows from position start to end.
+func (p *greedyParser) parse(rows *Rows, start, end int) block {
+	p.begin(start, end)
+	for row := start; row < end; row += rows.stride {
+		p.parseRow(rows, row+1, row+rows.stride)
+	}
+	return block{rows.Bytes()[start:end], p.sequences[:p.count]}
+}

@@ -1,0 +1,112 @@
+package deflate
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A code holds its bits, in the order that they are written, above its length.
+type code uint32
+
+func newCode(value uint32, length int) code { return code(value<<8) | code(length) }
+
+func (c code) value() uint64 { return uint64(c >> 8) }
+func (c code) length() uint  { return uint(uint8(c)) }
+
+// buildCodes fills codes with a canonical Huffman code for the counts, of at
+// most limit bits. The code is always complete, as some inflaters insist.
+func buildCodes(codes []code, counts []uint32, limit int) {
+	const symbolBits = 9
+	var room [literalSymbols]uint32
+	used := room[:0] // counts above symbols; a block's counts fit 23 bits
+	for symbol, n := range counts {
+		if n > 0 {
+			used = append(used, n<<symbolBits|uint32(symbol))
+		}
+	}
+	for symbol := 0; len(used) < 2; symbol++ {
+		if counts[symbol] == 0 {
+			used = append(used, uint32(symbol))
+		}
+	}
+	slices.Sort(used)
+
+	var weights [literalSymbols]uint32
+	for i, u := range used {
+		weights[i] = u >> symbolBits
+	}
+	perLength := countLengths(weights[:len(used)], limit)
+
+	clear(codes)
+	length := limit
+	for _, u := range used { // the rarest get the longest codes
+		for perLength[length] == 0 {
+			length--
+		}
+		perLength[length]--
+		codes[u&(1<<symbolBits-1)] = code(length)
+	}
+	assignValues(codes)
+}
+
+// countLengths returns how many codes of each length the rising weights get.
+func countLengths(weights []uint32, limit int) (perLength [16]int) {
+	// Inner nodes are made in rising order too, so two queues replace a heap.
+	n := len(weights)
+	var inner [literalSymbols]uint32
+	var parent, depth [2 * literalSymbols]uint16 // leaves, then inner nodes
+	leaf, node := 0, 0
+	for made := range n - 1 {
+		for range 2 {
+			if leaf < n && (node == made || weights[leaf] <= inner[node]) {
+				inner[made] += weights[leaf]
+				parent[leaf] = uint16(n + made)
+				leaf++
+			} else {
+				inner[made] += inner[node]
+				parent[n+node] = uint16(n + made)
+				node++
+			}
+		}
+	}
+	for i := 2*n - 3; i >= 0; i-- {
+		depth[i] = depth[parent[i]] + 1
+	}
+
+	excess := -(1 << limit) // of the code space, in codes of the longest length
+	for _, d := range depth[:n] {
+		length := min(int(d), limit)
+		perLength[length]++
+		excess += 1 << (limit - length)
+	}
+	// Codes cut to the limit overfill the space. Each round frees one slot, by
+	// making a longest code the sibling of the longest that has room to grow.
+	for ; excess > 0; excess-- {
+		length := limit - 1
+		for perLength[length] == 0 {
+			length--
+		}
+		perLength[length]--
+		perLength[length+1] += 2
+		perLength[limit]--
+	}
+	return perLength
+}
+
+// assignValues turns lengths into whole codes, by RFC 1951, section 3.2.2.
+func assignValues(codes []code) {
+	var next [17]uint16
+	for _, c := range codes {
+		next[c.length()+1]++
+	}
+	next[1] = 0
+	for length := 2; length < len(next); length++ {
+		next[length] = (next[length-1] + next[length]) << 1
+	}
+	for i, c := range codes {
+		if length := int(c.length()); length > 0 {
+			codes[i] = newCode(uint32(bits.Reverse16(next[length])>>(16-length)), length)
+			next[length]++
+		}
+	}
+}

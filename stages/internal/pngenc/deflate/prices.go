@@ -1,0 +1,45 @@
+package deflate
+
+const (
+	// longest is the most whole pixels that one match can cover, in bytes.
+	longest = maxLength &^ (pixelSize - 1)
+	// unusedPrice is the bits assumed for a symbol that has no code yet.
+	unusedPrice = 12
+)
+
+// prices are in bits, extra bits included.
+type prices struct {
+	literals  [256]uint32
+	lengths   [longest/pixelSize + 1]uint32 // by pixels
+	distances [32]uint32
+}
+
+func newPrices(book *codebook) *prices {
+	price := func(c code, extra int) uint32 {
+		if c == 0 {
+			return uint32(unusedPrice + extra)
+		}
+		return uint32(c.length()) + uint32(extra)
+	}
+	p := new(prices)
+	for i := range p.literals {
+		p.literals[i] = price(book.literals[i], 0)
+	}
+	for n := 1; n < len(p.lengths); n++ {
+		t := lengthTokens[n*pixelSize-minLength]
+		p.lengths[n] = price(book.literals[t.symbol], int(t.width))
+	}
+	last := &p.lengths[longest/pixelSize]
+	*last = min(*last, price(book.literals[lengthTokens[maxLength-minLength].symbol], 0))
+	for symbol := range p.distances {
+		p.distances[symbol] = price(book.distances[symbol], distanceWidth(symbol))
+	}
+	return p
+}
+
+func (p *prices) of(literals []byte) (price uint32) {
+	for _, c := range literals {
+		price += p.literals[c]
+	}
+	return price
+}
