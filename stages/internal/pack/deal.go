@@ -24,10 +24,11 @@ func (p *packer) deal(bundles [][]int) ([][]Place, error) {
 			packer:  p,
 			method:  methods[i],
 			bundles: newBundleQueue(queue),
-			loose:   newStock(p.boxes(loose, methods[i])),
+			loose:   newStock(nil),
+			later:   loose,
 			seen:    make([]bool, len(p.items)),
 		}
-		for d.bundles.first(0) >= 0 || d.loose.count > 0 {
+		for d.bundles.first(0) >= 0 || d.loose.count+len(d.later) > 0 {
 			deals[i] = append(deals[i], d.method.unmirror(d.sheet()))
 		}
 		return nil
@@ -126,6 +127,7 @@ type dealer struct {
 	method  method
 	bundles *bundleQueue
 	loose   *stock
+	later   []int // loose items that are not in stock yet
 	seen    []bool
 }
 
@@ -135,11 +137,31 @@ func (d *dealer) sheet() []Place {
 	sky := newSkyline(d.full(), d.method.lookahead)
 	places := sky.fill(nil, newStock(d.boxes(set, d.method)))
 	if len(places) == len(set) {
+		d.restock()
 		return sky.fillGaps(places, d.loose)
 	}
 	// This is one bundle, which only just fits, by some other method.
 	places, _ = d.fit(set)
 	return d.method.unmirror(places)
+}
+
+// leastRestock is enough items for a skyline to find a good one for most gaps.
+const leastRestock = 512
+
+// restock keeps a little more than a page's worth of loose items in stock. Taking
+// them in name order, instead of all at once, gives up about 0.5% in area. But
+// sprites that share a palette then share a page, and the pages deflate some 3% smaller.
+func (d *dealer) restock() {
+	lack := d.full().area()*21/20 - d.loose.area
+	if lack <= 0 || len(d.later) == 0 {
+		return
+	}
+	n := 0
+	for ; n < len(d.later) && (lack > 0 || n < leastRestock); n++ {
+		lack -= d.area(d.later[n])
+	}
+	d.loose = newStock(d.boxes(append(d.loose.items(), d.later[:n]...), d.method))
+	d.later = d.later[n:]
 }
 
 // topUps is how often a page is offered smaller bundles than those it refused.

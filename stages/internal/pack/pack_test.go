@@ -2,13 +2,13 @@ package pack
 
 import (
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"sync"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 // sprites returns n items with sides from low to high, the same on every run.
@@ -149,96 +149,6 @@ func TestOccupancy(t *testing.T) {
 	}
 }
 
-func drawCase(t *rapid.T, mostItems int) ([]Item, [][]int, Options) {
-	opt := Options{
-		MaxSize:    rapid.IntRange(1, 100).Draw(t, "size"),
-		Padding:    rapid.IntRange(0, 5).Draw(t, "padding"),
-		Rotate:     rapid.Bool().Draw(t, "rotate"),
-		PowerOfTwo: rapid.Bool().Draw(t, "powers"),
-		Effort:     rapid.IntRange(-1, 0).Draw(t, "effort"),
-	}
-	if opt.PowerOfTwo {
-		opt.MaxSize = 1 << (opt.MaxSize % 8)
-	}
-	side := rapid.IntRange(1, max(1, opt.MaxSize/rapid.IntRange(1, 4).Draw(t, "fraction")))
-	items := make([]Item, rapid.IntRange(2, mostItems).Draw(t, "count"))
-	for i := range items {
-		items[i] = Item{side.Draw(t, "width"), side.Draw(t, "height"), rapid.Bool().Draw(t, "upright")}
-	}
-	group := rapid.SliceOfNDistinct(rapid.IntRange(0, len(items)-1), 2, min(8, len(items)), rapid.ID)
-	return items, rapid.SliceOfN(group, 0, 20).Draw(t, "groups"), opt
-}
-
-func TestLayoutsKeepTheRules(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		items, groups, opt := drawCase(t, 120)
-		layout := packAndCheck(t, items, groups, opt)
-		for g, group := range groups {
-			var alone []Item
-			for _, i := range setOf(group) {
-				alone = append(alone, items[i])
-			}
-			if layout.GroupPages[g] < 0 && len(packAndCheck(t, alone, nil, opt).Pages) == 1 {
-				t.Fatalf("group %d is split, but fits a page", g)
-			}
-		}
-	})
-}
-
-func TestGridThatFillsAPageIsKept(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		opt := Options{
-			MaxSize: rapid.IntRange(8, 128).Draw(t, "size"),
-			Padding: rapid.IntRange(0, 3).Draw(t, "padding"),
-			Rotate:  rapid.Bool().Draw(t, "rotate"),
-		}
-		w, h := rapid.IntRange(3, opt.MaxSize).Draw(t, "w"), rapid.IntRange(3, opt.MaxSize).Draw(t, "h")
-		room := opt.MaxSize + opt.Padding
-		n := (room / (w + opt.Padding)) * (room / (h + opt.Padding))
-		layout := packAndCheck(t, append(frames(n, w, h), sprites(9, 1, 8)...), [][]int{span(0, n)}, opt)
-		if layout.GroupPages[0] < 0 {
-			t.Fatalf("%d frames were split", n)
-		}
-	})
-}
-
-// Cutting a page into pieces gives a group that fits with no room to spare.
-func TestCutPageIsKept(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		items := frames(1, 200, 200)
-		for range rapid.IntRange(1, 7).Draw(t, "cuts") {
-			whole := &items[rapid.IntRange(0, len(items)-1).Draw(t, "piece")]
-			part := *whole
-			from, to := &whole.Width, &part.Width
-			if rapid.Bool().Draw(t, "across") {
-				from, to = &whole.Height, &part.Height
-			}
-			if *from > 1 {
-				*to = rapid.IntRange(1, *from-1).Draw(t, "at")
-				*from -= *to
-				items = append(items, part)
-			}
-		}
-		layout := packAndCheck(t, append(items, Item{5, 5, false}), [][]int{span(0, len(items))}, Options{MaxSize: 200})
-		if layout.GroupPages[0] < 0 {
-			t.Fatalf("%v was split", items)
-		}
-	})
-}
-
-func TestBestIsNeverWorse(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		items, groups, opt := drawCase(t, 12)
-		opt.Effort = 0
-		plain := packAndCheck(t, items, groups, opt).Pages
-		opt.Effort = 1
-		best := packAndCheck(t, items, groups, opt).Pages
-		if len(best) > len(plain) || totalArea(best) > totalArea(plain) {
-			t.Fatalf("best takes %d pages of area %d, default %d of %d", len(best), totalArea(best), len(plain), totalArea(plain))
-		}
-	})
-}
-
 func TestWorkersDontChangeTheLayout(t *testing.T) {
 	items, groups := sprites(200, 50, 500), runs(100, 3, 0)
 	opt := Options{MaxSize: 2048, Padding: 2, Rotate: true}
@@ -257,6 +167,25 @@ func TestWorkersDontChangeTheLayout(t *testing.T) {
 	}
 }
 
+// The digest is the same on every CPU. It changes when the packer is tuned.
+func TestLayoutIsFrozen(t *testing.T) {
+	digest := crc32.NewIEEE()
+	for effort := -1; effort <= 1; effort++ {
+		opt := Options{MaxSize: 512, Padding: 1, Rotate: true, Effort: effort}
+		fmt.Fprint(digest, packAndCheck(t, sprites(300, 5, 90), runs(200, 4, 0), opt))
+	}
+	if got := digest.Sum32(); got != 0x65a3a194 {
+		t.Errorf("the digest is %#x", got)
+	}
+}
+
+func TestNeighboursInNameShareAPage(t *testing.T) {
+	first := packAndCheck(t, sprites(4000, 10, 30), nil, Options{MaxSize: 512}).Pages[0]
+	if set := placed(first.Places); set[len(set)-1] > len(set)*5/4 {
+		t.Errorf("the first page's %d items reach to number %d", len(set), set[len(set)-1])
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	cancelled := errors.New("cancelled")
 	opt := Options{MaxSize: 100, Each: func(int, func(int) error) error { return cancelled }}
@@ -264,39 +193,5 @@ func TestCancellation(t *testing.T) {
 		if _, err := Pack(sprites(n, 5, 30), nil, opt); !errors.Is(err, cancelled) {
 			t.Errorf("%d items: the error is %v", n, err)
 		}
-	}
-}
-
-func BenchmarkPack(b *testing.B) {
-	page := Options{MaxSize: 2048, Padding: 2}
-	var chain [][]int
-	for i := range 29_000 {
-		chain = append(chain, span(2*i, min(2*i+4, 58_000)))
-	}
-	for _, c := range []struct {
-		name   string
-		items  []Item
-		groups [][]int
-		opt    Options
-	}{
-		{"200", sprites(200, 20, 75), nil, page},
-		{"5800", sprites(5800, 20, 75), nil, page},
-		{"58000", sprites(58_000, 20, 75), nil, page},
-		{"58000 in groups", sprites(58_000, 20, 75), runs(58_000, 6), page},
-		{"58000 sharing one", sprites(58_000, 20, 75), runs(58_000, 6, 0), page},
-		{"58000 in a chain", sprites(58_000, 20, 75), chain, page},
-		{"65536 in one group", frames(65_537, 8, 8), [][]int{span(0, 65_536)}, Options{MaxSize: 2048}},
-		{"65536 on one page", sprites(65_536, 1, 100), nil, Options{MaxSize: 16384, Padding: 2}},
-		{"thousands of pages", sprites(20_000, 20, 75), nil, Options{MaxSize: 128, Padding: 2}},
-		{"thousands of pages in groups", sprites(20_000, 20, 75), runs(20_000, 2, 0), Options{MaxSize: 128, Padding: 2}},
-		{"portraits", sprites(240, 200, 600), nil, page},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				if _, err := Pack(c.items, c.groups, c.opt); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

@@ -118,7 +118,7 @@ func (s *skyline) raise(i, y int) {
 func (s *skyline) choose(waiting *stock, w, h, depth int) (b box, ok bool) {
 	i := waiting.first(w, h)
 	if i < 0 {
-		return s.chooseTurned(waiting, w, h)
+		return s.chooseTurned(waiting, w, depth)
 	}
 	tallest := waiting.boxes[i]
 	if w >= 2*tallest.w || w == tallest.w {

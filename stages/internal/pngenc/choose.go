@@ -20,7 +20,7 @@ func (e *bandEncoder) choose(band raster.Image) recipe {
 
 	// Pixel art comes out about half as large again when filtered, which even a
 	// glance shows. It has to be cheap, since such art compresses fastest.
-	glance := sample(band, 1, 64)
+	glance := sample(band, 3, 64)
 	if e.estimate(band, plain, glance)*6 < e.estimate(band, recipe{sub, deflate.Greedy}, glance)*5 {
 		return plain
 	}
@@ -57,19 +57,20 @@ func (e *bandEncoder) estimate(band raster.Image, r recipe, strips []strip) int 
 	return e.Estimate(&e.rows, r.search)
 }
 
-// sample returns n evenly spaced strips that make about one part in so many of
+// sample returns n scattered strips that make about one part in so many of
 // a band.
 func sample(band raster.Image, n, parts int) []strip {
-	// Fewer pixels than this say little, as most of their colours are new.
-	const leastPixels = 2048
+	// A strip of fewer pixels says little, as most of its colours are new.
+	const leastPixels = 1024
 	height := max(band.Height/parts/n, (leastPixels+band.Width-1)/band.Width)
 	if n*height >= band.Height {
 		return []strip{{0, band.Height}}
 	}
 	strips := make([]strip, n)
 	for i := range strips {
-		share := band.Height / n
-		strips[i] = strip{i*share + (share-height+1)/2, height}
+		// Even spacing could land on the same row of each tile in a grid.
+		share, thirteenths := band.Height/n, (i+1)*8%13
+		strips[i] = strip{i*share + (share-height)*thirteenths/13, height}
 	}
 	return strips
 }

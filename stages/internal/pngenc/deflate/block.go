@@ -3,7 +3,7 @@ package deflate
 import "slices"
 
 // codeLimit is one bit short of what deflate allows, so that the codes of a
-// whole pixel fit one write. It costs under 0.01% in size.
+// whole pixel fit one write. Codes that long are too rare to matter.
 const codeLimit = 14
 
 // A sequence is a number of literal bytes followed by a match. It is packed into
@@ -27,69 +27,6 @@ type block struct {
 	sequences []sequence
 }
 
-// A histogram counts the symbols of a block.
-type histogram struct {
-	literals  [literalSymbols]uint32
-	distances [32]uint32
-}
-
-func (b block) count() (h histogram) {
-	// One table for each channel keeps equal bytes from waiting on each other.
-	var channels [4][256]uint32
-	var lengths [256]uint32
-	at := 0
-	for _, s := range b.sequences {
-		if s.literals() > 0 {
-			countBytes(&channels, b.data[at:at+s.literals()])
-		}
-		at += s.literals() + s.length()
-		lengths[uint8(s.length()-minLength)]++
-		h.distances[distanceSymbol(s.offset())]++
-	}
-	countBytes(&channels, b.data[at:])
-	for i, n := range lengths {
-		h.literals[i] = channels[0][i] + channels[1][i] + channels[2][i] + channels[3][i]
-		h.literals[lengthTokens[i].symbol] += n
-	}
-	h.literals[endOfBlock] = 1
-	return h
-}
-
-func countBytes(channels *[4][256]uint32, data []byte) {
-	for ; len(data) >= 4; data = data[4:] {
-		channels[0][data[0]]++
-		channels[1][data[1]]++
-		channels[2][data[2]]++
-		channels[3][data[3]]++
-	}
-	for _, c := range data {
-		channels[0][c]++
-	}
-}
-
-// A codebook is the Huffman codes of one block.
-type codebook struct {
-	literals  [literalSymbols]code
-	distances [32]code
-}
-
-func (h *histogram) codebook() (c codebook) {
-	buildCodes(c.literals[:], h.literals[:], codeLimit)
-	buildCodes(c.distances[:distanceSymbols], h.distances[:distanceSymbols], codeLimit)
-	return c
-}
-
-// size returns the bits that the counted symbols take in c.
-func (h *histogram) size(c *codebook) (bits int) {
-	for symbol, n := range h.literals {
-		bits += int(n) * (int(c.literals[symbol].length()) + lengthWidth(symbol))
-	}
-	for symbol, n := range h.distances {
-		bits += int(n) * (int(c.distances[symbol].length()) + distanceWidth(symbol))
-	}
-	return bits
-}
-
 // writeBlock adds b with codes of its own, or stored if that is shorter.
 func (w *bitWriter) writeBlock(b block) {
 	h := b.count()
@@ -103,9 +40,22 @@ func (w *bitWriter) writeBlock(b block) {
 		return
 	}
 	w.reserve(size)
+	w.writeCoded(b, &head, &c)
+}
+
+// writeGuessed adds b with codes made for a sample of it.
+func (w *bitWriter) writeGuessed(b block) {
+	h := b.guess()
+	c := h.codebook()
+	head := newHeader(&c)
+	w.reserve(head.size() + 16*(len(b.data)+1)) // no token takes more for each byte
+	w.writeCoded(b, &head, &c)
+}
+
+func (w *bitWriter) writeCoded(b block, head *header, c *codebook) {
 	head.writeTo(w)
-	rest := w.writeSequences(b, &c)
-	w.writeLiterals(rest, &c)
+	rest := w.writeSequences(b, c)
+	w.writeLiterals(rest, c)
 	w.write(c.literals[endOfBlock].value(), c.literals[endOfBlock].length())
 }
 

@@ -1,15 +1,15 @@
 // Package deflate compresses the rows of an RGBA8 PNG into blocks of RFC 1951.
 //
 // It looks for matches only where a pixel starts and ends them where one ends,
-// which is a quarter of the work of a general encoder and loses next to
+// which is a fraction of the work of a general encoder and loses next to
 // nothing. It uses only integers, so the output is the same on every CPU.
 package deflate
 
-// A Search is a way to find matches.
+// A Search is how hard to look for a short spelling.
 type Search int
 
 const (
-	// Hasty is Greedy with less care.
+	// Hasty is Greedy in longer blocks, whose codes come from a sample.
 	Hasty Search = iota
 	// Greedy takes every match that it finds. It suits art with few colours.
 	Greedy
@@ -17,13 +17,16 @@ const (
 	// suits filtered paintings.
 	Weighed
 	// Thorough prices many ways to spell each row and takes the cheapest. It is
-	// never larger than Weighed, and some twenty times slower.
+	// never larger than Weighed, and tens of times slower.
 	Thorough
 )
 
 // blockBytes is about how much data shares one set of codes. Less follows the
 // picture more closely, but pays more in headers and in building codes.
 const blockBytes = 256 << 10
+
+// hastyBlockBytes puts a megabyte of pixels and their filter bytes in one block.
+const hastyBlockBytes = 5 * blockBytes
 
 // An Encoder holds scratch memory, which has no effect on its output. The zero
 // value is ready for use, by one goroutine at a time.
@@ -37,7 +40,11 @@ type Encoder struct {
 // can be joined into one stream.
 func (e *Encoder) Append(dst []byte, rows *Rows, search Search) []byte {
 	w := bitWriter{out: dst, at: len(dst)}
-	e.eachBlock(rows, search, w.writeBlock)
+	if search == Hasty && rows.size > blockBytes {
+		e.eachBlock(rows, search, w.writeGuessed)
+	} else {
+		e.eachBlock(rows, search, w.writeBlock)
+	}
 	w.writeStored(nil)
 	return w.out[:w.at]
 }
@@ -55,15 +62,18 @@ func (e *Encoder) Estimate(rows *Rows, search Search) (bits int) {
 
 func (e *Encoder) eachBlock(rows *Rows, search Search, do func(block)) {
 	e.greedy.reset()
-	e.greedy.hasty = search == Hasty
 	if search == Thorough {
 		e.thorough.reset()
 	}
-	step := max(1, blockBytes/rows.stride) * rows.stride
+	step := blockBytes
+	if search == Hasty {
+		step = hastyBlockBytes
+	}
+	step = (step + rows.stride - 1) / rows.stride * rows.stride
 	for start := 0; start < rows.size; start += step {
 		b := e.greedy.parse(rows, start, min(start+step, rows.size))
 		if search >= Weighed {
-			b = weigh(b, rows, start)
+			b = weigh(b, rows, start, greedyMargin)
 		}
 		if search == Thorough {
 			b = e.thorough.improve(b, rows, start)

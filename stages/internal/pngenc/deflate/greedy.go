@@ -53,7 +53,6 @@ func (s *speller) addLong(position, length int, from uint) {
 // the nearest match, whose distance costs least.
 type greedyParser struct {
 	ones, twos, fours table
-	hasty             bool // remember only the pixels at which a match is sought
 	speller
 }
 
@@ -77,10 +76,8 @@ func (p *greedyParser) parseRow(rows *Rows, at, end int) {
 
 		var length int
 		if (v.pair(four)^first)|(v.pair(four+8)^second) == 0 && at+16 <= end {
-			if !p.hasty {
-				h1, h2, h4 = hashes(v.pair(here+4), v.pair(here+12))
-				p.remember(at+4, h1, h2, h4)
-			}
+			h1, h2, h4 = hashes(v.pair(here+4), v.pair(here+12))
+			p.remember(at+4, h1, h2, h4)
 			length = 16 + rows.extend(at+16, end, four)
 			p.addLong(at, length, four)
 		} else {
@@ -96,9 +93,6 @@ func (p *greedyParser) parseRow(rows *Rows, at, end int) {
 		// Of the pixels within a match, the last is by far the most worth
 		// remembering: what follows it is new.
 		at += length
-		if p.hasty {
-			continue
-		}
 		v = rows.view(at - pixelSize)
 		h1, h2, h4 = hashes(v.pair(here), v.pair(here+8))
 		p.remember(at-pixelSize, h1, h2, h4)

@@ -5,10 +5,12 @@ import (
 	"slices"
 )
 
-var (
+const (
 	// chainDepth is how many earlier places of a pair of pixels are compared.
+	// With 12, sprites come out 1.5% larger in three quarters of the time.
 	chainDepth = 32
 	// passes is how often a block is spelled again at the prices of the last try.
+	// A third time gains nothing.
 	passes = 2
 )
 
@@ -16,7 +18,7 @@ var (
 // cheapest path through each row.
 type thoroughParser struct {
 	ones, twos table
-	previous   [window / pixelSize]uint16 // the last place with the same slot in twos
+	previous   [window / pixelSize]uint16 // for each place, the one before it in its slot of twos
 
 	matches []match // for each pixel of the block, by rising length and distance
 	counts  []uint8 // of matches, for each pixel
@@ -77,7 +79,7 @@ func (p *thoroughParser) improve(given block, rows *Rows, start int) block {
 			p.spellRow(s, row+1)
 		}
 		b := block{best.data, s.sequences[:s.count]}
-		if !consider(weigh(b, rows, start)) {
+		if !consider(weigh(b, rows, start, 0)) {
 			break
 		}
 	}

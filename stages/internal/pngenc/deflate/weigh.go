@@ -1,10 +1,18 @@
 package deflate
 
+const (
+	// doubtful is the length beyond which a match always pays.
+	doubtful = 24
+	// greedyMargin is the bits that a greedy match must save to stay. The prices
+	// flatter matches, since literals get cheaper with every one that goes.
+	greedyMargin = 3
+)
+
 // weigh revises a block's sequences in place, at the prices of its own codes. A
-// match grows by the odd bytes that agree on either side, and goes if it is
-// dearer than its literals, as short ones in filtered paintings often are.
+// match grows by the odd bytes that agree on either side, and goes unless it
+// saves more than margin bits, which short ones in filtered paintings seldom do.
 // Start is the block's position in rows.
-func weigh(b block, rows *Rows, start int) block {
+func weigh(b block, rows *Rows, start int, margin uint32) block {
 	h := b.count()
 	book := h.codebook()
 	prices := newPrices(&book)
@@ -26,7 +34,7 @@ func weigh(b block, rows *Rows, start int) block {
 		}
 		if to-from <= doubtful {
 			price := prices.lengths[s.length()/pixelSize] + prices.distances[distanceSymbol(s.offset())]
-			if prices.of(data[from:to]) <= price+uint32(Bias) {
+			if prices.of(data[from:to]) <= price+margin {
 				continue
 			}
 		}
@@ -35,8 +43,3 @@ func weigh(b block, rows *Rows, start int) block {
 	}
 	return block{b.data, kept}
 }
-
-// doubtful is the length beyond which a match always pays.
-const doubtful = 24
-
-var Bias = 3
