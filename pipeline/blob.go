@@ -87,14 +87,14 @@ func (s *spool) close() {
 // Size returns the blob's length.
 func (b *Blob) Size() int { return b.size }
 
-// Bytes returns the blob's content, which the caller must not change.
+// Range returns a part of the blob, which the caller must not change.
 // If that has to be read back, it lies in scratch.
-func (b *Blob) Bytes(scratch *[]byte) ([]byte, error) {
+func (b *Blob) Range(from, to int, scratch *[]byte) ([]byte, error) {
 	if b.data != nil || b.size == 0 {
-		return b.data, nil
+		return b.data[from:to], nil
 	}
-	*scratch = slices.Grow((*scratch)[:0], b.size)[:b.size]
-	_, err := b.spool.file.ReadAt(*scratch, b.offset)
+	*scratch = slices.Grow((*scratch)[:0], to-from)[:to-from]
+	_, err := b.spool.file.ReadAt(*scratch, b.offset+int64(from))
 	return *scratch, err
 }
 

@@ -103,6 +103,11 @@ func (b *Build) Each(n int, do func(i int) error) error {
 	return b.engine.pool.each(b.ctx, n, do)
 }
 
+// InTurn is Each on the caller's goroutine, for work that others wait on.
+func (b *Build) InTurn(n int, do func(i int) error) error {
+	return make(pool, 1).each(b.ctx, n, do)
+}
+
 // Report adds a diagnostic whose File is already a [Build.DisplayPath].
 func (b *Build) Report(d Diagnostic) {
 	if d.Severity == Warning && b.engine.options.Strict {
@@ -119,9 +124,3 @@ func (b *Build) Report(d Diagnostic) {
 // Failed reports whether an error has been reported, so that work which can't
 // find another may be skipped.
 func (b *Build) Failed() bool { return b.failed.Load() }
-
-// Expect announces work, in any unit, for the progress bar.
-func (b *Build) Expect(work int64) { b.engine.progress.expected.Add(work) }
-
-// Advance marks expected work as done.
-func (b *Build) Advance(work int64) { b.engine.progress.done.Add(work) }

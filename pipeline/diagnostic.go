@@ -28,6 +28,7 @@ type Diagnostic struct {
 
 	Excerpt string `json:"-"` // the text of the line
 	Width   int    `json:"-"` // characters to underline
+	Stack   string `json:"-"` // of a bug in bake
 }
 
 // CountErrors returns how many of the diagnostics are errors.

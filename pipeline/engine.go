@@ -48,6 +48,9 @@ type Result struct {
 	Diagnostics []Diagnostic
 }
 
+// Failed reports whether any diagnostic is an error.
+func (r *Result) Failed() bool { return CountErrors(r.Diagnostics) > 0 }
+
 // An Output is an archive on disk.
 type Output struct {
 	Path    string `json:"path"`
@@ -161,7 +164,7 @@ func (b *Build) run() (*Result, error) {
 	next := &state{Request: b.engine.request(b.target), Jobs: b.jobs}
 	slices.SortFunc(b.reasons, func(a, b Reason) int { return cmp.Compare(a.Job, b.Job) })
 	result := &Result{Jobs: b.counts}
-	if !b.Failed() {
+	if !b.Failed() && archive != nil {
 		if result.Archive, next.Archive = b.publish(archive); result.Archive == nil {
 			next.Request = cache.Key{} // the disk's fault, which the next build may not meet
 		}
@@ -205,7 +208,7 @@ func (b *Build) describeFailure(err error) Diagnostic {
 		d.Hint = "build again once it is saved"
 	}
 	if bug, ok := errors.AsType[*crash](err); ok {
-		d.Hint = "this is a bug in bake; please report it with the lines below\n" + string(bug.stack)
+		d.Hint, d.Stack = "this is a bug in bake; please report it with the lines below", string(bug.stack)
 	}
 	return d
 }

@@ -101,7 +101,7 @@ func (b *Build) Entry(name string, content Deflated) Entry {
 func (e Entry) copyTo(ctx context.Context, w io.Writer) error {
 	var scratch []byte
 	for _, part := range e.parts {
-		data, err := part.Bytes(&scratch)
+		data, err := part.Range(0, part.Size(), &scratch)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

@@ -54,3 +54,14 @@ func Failed(problems []*Problem) bool {
 	}
 	return false
 }
+
+// Reader returns read with each of its errors as a Problem.
+func Reader(read func(path string) ([]byte, error), hintOf func(error) string) func(path string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		data, err := read(path)
+		if err != nil {
+			return nil, &Problem{Message: err.Error(), Hint: hintOf(err)}
+		}
+		return data, nil
+	}
+}

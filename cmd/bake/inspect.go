@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/bake/cmd/bake/internal/console"
+)
+
+func inspectCommand() *cli.Command {
+	return &cli.Command{
+		Name: "inspect", Usage: "list what an archive holds", ArgsUsage: "[ARCHIVE]",
+		Description: examples("Video memory is that of one brightness level, with four bytes a pixel.", "bake inspect --json dist/swamp.zip"),
+		Flags:       []cli.Flag{jsonFlag()},
+		Action: withArchive(func(c *cli.Context, a openArchive) error {
+			l, err := list(a)
+			if err != nil {
+				return err
+			} else if c.Bool("json") {
+				return printJSON(l)
+			}
+			l.print(a.path)
+			return nil
+		}),
+	}
+}
+
+func (l *listing) print(path string) {
+	say("%s: format %d, %s on disk, %s of video memory", path, l.Format, console.Bytes(l.Bytes), console.Bytes(l.VideoBytes))
+	say("levels: %s", strings.Join(l.Levels, ", "))
+	printSection(l.Atlases, "ATLAS\tPAGES\tON DISK\tVIDEO MEMORY", func(a atlasListing) []string {
+		sizes := mapped(a.Pages, func(p pageListing) string { return fmt.Sprintf("%dx%d", p.Width, p.Height) })
+		return []string{brief(sizes), console.Bytes(a.Bytes), console.Bytes(a.VideoBytes)}
+	})
+	printSection(l.Textures, "TEXTURE\tID\tSIZE\tFRAMES\tAVERAGE\tATLAS\tALSO", func(t textureListing) []string { return t.row(l.Levels[0]) })
+	printSection(l.Groups, "GROUP\tFRAMES\tTEXTURES", func(g groupListing) []string {
+		return []string{strconv.FormatInt(g.FrameCount, 10), brief(g.Textures)}
+	})
+	printSection(l.Rigs, "RIG\tSOCKETS\tCLIPS", func(r rigListing) []string {
+		return []string{brief(slices.Sorted(maps.Keys(r.Sockets))), brief(slices.Sorted(maps.Keys(r.Clips)))}
+	})
+}
+
+func (t textureListing) row(level string) []string {
+	id, frames := "-", "1"
+	if t.ID != nil {
+		id = strconv.Itoa(*t.ID)
+	}
+	if t.FrameCount > 1 {
+		total := 0.0
+		for _, duration := range t.Durations {
+			total += duration
+		}
+		frames = fmt.Sprintf("%d in %.3g s", t.FrameCount, total)
+		if !t.Loop {
+			frames += ", once"
+		}
+	}
+	var also []string
+	if t.Pivot != nil {
+		also = append(also, fmt.Sprintf("pivot %g", t.Pivot))
+	}
+	if t.NineSlice != nil {
+		also = append(also, fmt.Sprintf("nine-slice %d", t.NineSlice))
+	}
+	if len(t.Points) > 0 {
+		also = append(also, "points "+brief(slices.Sorted(maps.Keys(t.Points))))
+	}
+	return []string{id, fmt.Sprintf("%dx%d", t.Width, t.Height), frames, *cmp.Or(t.Average[level], new("-")), t.Atlas, strings.Join(also, "; ")}
+}
+
+func printSection[T any](things map[string]T, heading string, cells func(T) []string) {
+	if len(things) == 0 {
+		return
+	}
+	rows := [][]string{strings.Split(heading, "\t")}
+	for _, name := range slices.Sorted(maps.Keys(things)) {
+		rows = append(rows, append([]string{name}, cells(things[name])...))
+	}
+	fmt.Println()
+	printTable(rows)
+}
+
+// brief lists the first few words. --json has them all.
+func brief(words []string) string {
+	const most = 6
+	if len(words) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(words[:most], ", "), len(words)-most)
+	}
+	return strings.Join(words, ", ")
+}

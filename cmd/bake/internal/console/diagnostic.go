@@ -1,0 +1,61 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"example.com/bake/pipeline"
+)
+
+var severityStyles = map[pipeline.Severity]string{pipeline.Error: red, pipeline.Warning: yellow, pipeline.Info: cyan}
+
+// Diagnostic prints the place and the cause, then the user's own line, then the next step.
+func (c *Console) Diagnostic(d pipeline.Diagnostic) {
+	place := d.File
+	if d.Line > 0 {
+		place += fmt.Sprintf(":%d:%d", d.Line, d.Column)
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s %s %s\n", c.paint(bold, Text(place)+":"), c.paint(severityStyles[d.Severity], string(d.Severity)+":"), Text(d.Message))
+	if d.Excerpt != "" {
+		line, indent, length := excerpt(d)
+		fmt.Fprintf(&text, "%5d | %s\n      | %s%s\n", d.Line, line, strings.Repeat(" ", indent), c.paint(green, strings.Repeat("^", length)))
+	}
+	next := d.Hint
+	if d.SelectedBy != "" {
+		next = strings.TrimSuffix("selected by "+d.SelectedBy+"; "+next, "; ")
+	}
+	if next != "" {
+		fmt.Fprintf(&text, "   %s\n", Text(next))
+	}
+	fmt.Fprintln(c.out, text.String()+d.Stack)
+}
+
+// excerpt returns the part of a line around a diagnostic's column, and the
+// terminal cells before and under the fault.
+func excerpt(d pipeline.Diagnostic) (line string, indent, length int) {
+	const context = 80
+	runes := []rune(strings.ReplaceAll(d.Excerpt, "\t", " "))
+	start := min(max(d.Column-1, 0), len(runes))
+	end := min(start+min(d.Width, context), len(runes))
+	before, fault, after := string(runes[max(0, start-context):start]), string(runes[start:end]), string(runes[end:min(len(runes), end+context)])
+	if start > context {
+		before = "..." + before
+	}
+	if end+context < len(runes) {
+		after += "..."
+	}
+	return Text(before + fault + after), cells(Text(before)), max(1, cells(Text(fault)))
+}
+
+func cells(text string) (n int) {
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n++
+		}
+		n++
+	}
+	return n
+}

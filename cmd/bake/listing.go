@@ -1,0 +1,172 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"example.com/bake/core/archive"
+)
+
+// A listing is what inspect prints as JSON. Its fields are a promise to scripts.
+type listing struct {
+	Format     int                       `json:"format"`
+	Name       string                    `json:"name"`
+	Bytes      int64                     `json:"bytes"`
+	VideoBytes int64                     `json:"video_bytes"` // of one level
+	Levels     []string                  `json:"levels"`
+	Textures   map[string]textureListing `json:"textures"`
+	Atlases    map[string]atlasListing   `json:"atlases"`
+	Groups     map[string]groupListing   `json:"groups"`
+	Rigs       map[string]rigListing     `json:"rigs"`
+}
+
+type textureListing struct {
+	ID         *int                    `json:"id,omitempty"`
+	Atlas      string                  `json:"atlas"`
+	Width      int                     `json:"width"`
+	Height     int                     `json:"height"`
+	FrameCount int                     `json:"frame_count"`
+	Loop       bool                    `json:"loop"`
+	Durations  []float64               `json:"durations"`
+	Average    map[string]*string      `json:"average"`
+	Pivot      []float64               `json:"pivot,omitempty"`
+	NineSlice  []int                   `json:"nine_slice,omitempty"`
+	Points     map[string][][3]float64 `json:"points,omitempty"`
+}
+
+type atlasListing struct {
+	Pages         []pageListing `json:"pages"`
+	Area          int64         `json:"area"`
+	Bytes         int64         `json:"bytes"`
+	VideoBytes    int64         `json:"video_bytes"`
+	Premultiplied bool          `json:"premultiplied"`
+}
+
+type pageListing struct {
+	Width   int      `json:"width"`
+	Height  int      `json:"height"`
+	Entries []string `json:"entries"`
+}
+
+type groupListing struct {
+	FrameCount int64    `json:"frame_count"`
+	Textures   []string `json:"textures"`
+}
+
+type rigListing struct {
+	FPS     float64                  `json:"fps"`
+	Sockets map[string]socketListing `json:"sockets"`
+	Clips   map[string]clipListing   `json:"clips"`
+}
+
+type socketListing struct {
+	Joint     string `json:"joint,omitempty"`
+	JointHash string `json:"joint_hash,omitempty"`
+	World     bool   `json:"world,omitempty"`
+}
+
+type clipListing struct {
+	Duration float64 `json:"duration"`
+	Samples  int     `json:"samples"`
+}
+
+func list(a openArchive) (*listing, error) {
+	l := &listing{Format: a.Format(), Name: a.Name(), Levels: a.Levels(), Textures: map[string]textureListing{},
+		Atlases: map[string]atlasListing{}, Groups: map[string]groupListing{}, Rigs: map[string]rigListing{}}
+	if info, err := os.Stat(a.path); err == nil {
+		l.Bytes = info.Size()
+	}
+	textures, err := a.Textures()
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range textures {
+		l.Textures[t.Name()] = listTexture(t, l.Levels)
+	}
+	atlases, _ := a.Atlases() // from the same table
+	for _, atlas := range atlases {
+		l.Atlases[atlas.Name()] = listAtlas(atlas)
+		l.VideoBytes += l.Atlases[atlas.Name()].VideoBytes
+	}
+	groups, _ := a.Groups()
+	for _, g := range groups {
+		l.Groups[g.Name] = groupListing{g.FrameCount, g.Textures}
+	}
+	for _, name := range a.Rigs() {
+		rig, err := a.Rig(name)
+		if err != nil {
+			return nil, err
+		}
+		l.Rigs[name] = listRig(rig)
+	}
+	return l, nil
+}
+
+func listTexture(t *archive.Texture, levels []string) textureListing {
+	size := t.Frame(0).Size
+	l := textureListing{Atlas: t.Atlas().Name(), Width: size.X, Height: size.Y, FrameCount: t.FrameCount(), Loop: t.Loops(),
+		Average: map[string]*string{}, Pivot: pivotOf(t), NineSlice: nineSliceOf(t), Points: map[string][][3]float64{}}
+	if id, ok := t.ID(); ok {
+		l.ID = &id
+	}
+	for n := range t.FrameCount() {
+		l.Durations = append(l.Durations, t.Frame(n).Duration)
+		for _, name := range t.Points() {
+			l.Points[name] = append(l.Points[name], placeOf(t, name, n))
+		}
+	}
+	for i, level := range levels {
+		l.Average[level] = nil
+		if color := t.Average(archive.Level(i)); color >= 0 {
+			l.Average[level] = new(fmt.Sprintf("#%06x", color))
+		}
+	}
+	return l
+}
+
+func pivotOf(t *archive.Texture) []float64 {
+	if x, y, ok := t.Pivot(); ok {
+		return []float64{x, y}
+	}
+	return nil
+}
+
+func nineSliceOf(t *archive.Texture) []int {
+	if b, ok := t.NineSlice(); ok {
+		return []int{b.Left, b.Top, b.Right, b.Bottom}
+	}
+	return nil
+}
+
+func placeOf(t *archive.Texture, point string, frame int) [3]float64 {
+	p, _ := t.Point(point, frame)
+	return [3]float64{p.X, p.Y, p.Angle}
+}
+
+func listAtlas(atlas *archive.Atlas) atlasListing {
+	l := atlasListing{Pages: []pageListing{}, Premultiplied: atlas.Premultiplied()}
+	for _, page := range atlas.Pages() {
+		size, files := page.Size(), page.Files()
+		l.Pages = append(l.Pages, pageListing{size.X, size.Y, mapped(files, func(f archive.PageFile) string { return f.Entry })})
+		l.Area += int64(size.X) * int64(size.Y)
+		for _, file := range files {
+			l.Bytes += file.Bytes
+		}
+	}
+	l.VideoBytes = 4 * l.Area
+	return l
+}
+
+func listRig(rig *archive.Rig) rigListing {
+	l := rigListing{FPS: rig.FPS(), Sockets: map[string]socketListing{}, Clips: map[string]clipListing{}}
+	for _, s := range rig.Sockets() {
+		l.Sockets[s.Name] = socketListing{World: true}
+		if s.Joint != "" {
+			l.Sockets[s.Name] = socketListing{Joint: s.Joint, JointHash: fmt.Sprintf("0x%08x", s.JointHash)}
+		}
+	}
+	for _, clip := range rig.Clips() {
+		l.Clips[clip.Name] = clipListing{clip.Duration, clip.Samples}
+	}
+	return l
+}

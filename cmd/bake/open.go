@@ -1,0 +1,135 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/text/unicode/norm"
+
+	"example.com/bake/core/archive"
+	"example.com/bake/pipeline/spell"
+	"example.com/bake/stages"
+)
+
+// An openArchive is an archive named on the command line. Its look-ups suggest the nearest name.
+type openArchive struct {
+	*archive.Archive
+	path string
+}
+
+// withArchive makes an action of a function that reads one archive.
+func withArchive(use func(*cli.Context, openArchive) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		path, err := archiveArgument(c)
+		if err != nil {
+			return err
+		}
+		a, err := openNamed(path)
+		if err != nil {
+			return err
+		}
+		defer a.Close()
+		return a.explain(use(c, a))
+	}
+}
+
+// archiveArgument defaults to what a plain "bake build" writes.
+func archiveArgument(c *cli.Context) (string, error) {
+	if c.NArg() > 1 {
+		return "", usagef(c, "name one archive, not %d", c.NArg())
+	} else if c.NArg() == 1 {
+		return c.Args().First(), nil
+	}
+	if _, err := os.Stat(defaultManifest); err != nil {
+		return "", usagef(c, "name an archive")
+	}
+	return filepath.Join("dist", stages.ArchiveName(defaultManifest)+".zip"), nil
+}
+
+func openNamed(path string) (openArchive, error) {
+	a, err := archive.Open(path)
+	opened := openArchive{a, path}
+	if wrapped, ok := errors.AsType[*fs.PathError](err); ok {
+		err = wrapped.Err
+	}
+	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case err == nil:
+		return opened, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return opened, fail(path, "there is no such archive", `check the path, or run "bake build" first`)
+	case extension == ".yaml" || extension == ".yml":
+		return opened, fail(path, "this is a manifest, not an archive", `run "bake build" on it, and name the .zip that it writes`)
+	case errors.Is(err, archive.ErrDamaged) || errors.Is(err, archive.ErrNewerFormat):
+		return opened, opened.explain(err)
+	}
+	return opened, fail(path, reason(err), "check the file and its permissions")
+}
+
+// explain adds the archive's path and the next step to an error of the reader.
+func (a openArchive) explain(err error) error {
+	switch {
+	case errors.Is(err, archive.ErrDamaged):
+		return fail(a.path, err.Error(), `run "bake build" to make it again`)
+	case errors.Is(err, archive.ErrNewerFormat):
+		return fail(a.path, err.Error(), "install a newer bake")
+	}
+	return err
+}
+
+func (a openArchive) missing(err error, name string, choices []string) error {
+	if errors.Is(err, archive.ErrNotFound) {
+		return fail(a.path, err.Error(), spell.Hint(name, choices))
+	}
+	return err
+}
+
+// texture takes a name, or # and an id.
+func (a openArchive) texture(name string) (*archive.Texture, error) {
+	t, err := a.Texture(name)
+	if !errors.Is(err, archive.ErrNotFound) {
+		return t, err
+	}
+	if t, _ := a.Texture(norm.NFC.String(name)); t.Exists() {
+		return t, nil
+	}
+	if id, notID := strconv.Atoi(strings.TrimPrefix(name, "#")); notID == nil && name[0] == '#' {
+		if t, _ := a.TextureByID(id); t.Exists() {
+			return t, nil
+		}
+		return nil, fail(a.path, "no texture has the id "+strconv.Itoa(id), `"bake inspect" lists the ids`)
+	}
+	all, _ := a.Textures()
+	return nil, a.missing(err, name, mapped(all, (*archive.Texture).Name))
+}
+
+func levelFlag() cli.Flag {
+	return &cli.StringFlag{Name: "level", DefaultText: "the first", Usage: "the brightness level `L`"}
+}
+
+// level also takes another spelling of a numbered level, such as 1.0 for 1.
+func (a openArchive) level(c *cli.Context) (archive.Level, error) {
+	if !c.IsSet("level") {
+		return 0, nil
+	}
+	name := c.String("level")
+	level, err := a.Level(name)
+	if number, notNumber := strconv.ParseFloat(name, 64); err != nil && notNumber == nil {
+		if level, err := a.Level(strconv.FormatFloat(number, 'f', -1, 64)); err == nil {
+			return level, nil
+		}
+	}
+	return level, a.missing(err, name, a.Levels())
+}
+
+func mapped[A, B any](list []A, to func(A) B) []B {
+	result := make([]B, len(list))
+	for i, item := range list {
+		result[i] = to(item)
+	}
+	return result
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/bake/cmd/bake/internal/console"
+)
+
+func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "print the result as JSON"} }
+
+func printJSON(value any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// say prints a line of results, whose arguments may hold users' text.
+func say(format string, args ...any) {
+	fmt.Println(console.Text(fmt.Sprintf(format, args...)))
+}
+
+// printTable prints rows in columns. It doesn't use text/tabwriter, to which a tab in a name would be a new cell.
+func printTable(rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		for i := range row {
+			if row[i] = console.Text(row[i]); i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], len([]rune(row[i])))
+		}
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+		}
+		text.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+	fmt.Print(text.String())
+}
+
+// reason returns what the OS said, without the call and the path.
+func reason(err error) string {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err.Error()
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/bake/pipeline/spell"
+)
+
+// A usageError is a mistake on the command line.
+type usageError struct{ command, message string }
+
+func (e *usageError) Error() string { return e.message }
+
+func usagef(c *cli.Context, format string, args ...any) error {
+	return &usageError{c.Command.HelpName, fmt.Sprintf(format, args...)}
+}
+
+// standardize gives every command the same handling of mistakes and help.
+func standardize(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError, command.HideHelpCommand = wrongFlag, true
+		for _, flag := range command.Flags {
+			if toggle, ok := flag.(*cli.BoolFlag); ok {
+				toggle.DisableDefaultText = true
+			}
+		}
+		standardize(command.Subcommands)
+	}
+}
+
+// examples formats the end of a command's help.
+func examples(description string, lines ...string) string {
+	return description + "\n\nExample:\n  " + strings.Join(lines, "\n  ")
+}
+
+func unknownCommand(c *cli.Context) error {
+	var names []string
+	for _, command := range c.Command.Subcommands {
+		names = append(names, command.Name)
+	}
+	if !c.Args().Present() {
+		return usagef(c, "name a command: %s", strings.Join(names, ", "))
+	}
+	return usagef(c, "there is no command %q; %s", c.Args().First(), spell.Hint(c.Args().First(), names))
+}
+
+func wrongFlag(c *cli.Context, err error, _ bool) error {
+	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
+	if !unknown {
+		return usagef(c, "%v", err)
+	}
+	var names []string
+	for _, flag := range c.Command.Flags {
+		names = append(names, "--"+flag.Names()[0])
+	}
+	return usagef(c, "there is no flag --%s; %s", name, spell.Hint("--"+name, names))
+}
+
+// flagsFirst moves a command's flags before its arguments, since urfave/cli
+// stops reading flags at the first argument.
+func flagsFirst(app *cli.App, args []string) []string {
+	if args[len(args)-1] == "--generate-bash-completion" {
+		return args
+	}
+	return append([]string{args[0]}, reorder(&cli.Command{Subcommands: app.Commands}, args[1:])...)
+}
+
+func reorder(command *cli.Command, args []string) []string {
+	var flags, rest []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			rest, i = append(rest, args[i+1:]...), len(args)
+		case len(arg) > 1 && arg[0] == '-':
+			if flags = append(flags, arg); takesValue(command, arg) {
+				if i++; i == len(args) {
+					return flags // so that the missing value is reported
+				}
+				flags = append(flags, args[i])
+			}
+		case len(rest) == 0 && command.Command(arg) != nil:
+			return append([]string{arg}, reorder(command.Command(arg), slices.Concat(flags, args[i+1:]))...)
+		default:
+			rest = append(rest, arg)
+		}
+	}
+	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
+		return flags // an argument would be taken for a help topic
+	} else if slices.ContainsFunc(rest, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		flags = append(flags, "--")
+	}
+	return append(flags, rest...)
+}
+
+func takesValue(command *cli.Command, arg string) bool {
+	return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
+		_, toggle := flag.(*cli.BoolFlag)
+		return !toggle && slices.Contains(flag.Names(), strings.TrimLeft(arg, "-"))
+	})
+}

@@ -1,0 +1,87 @@
+// Package atlas bakes one atlas, as three kinds of job: decoding its sources in
+// batches, packing, and encoding each band of each page at each level.
+//
+// Decoded pixels are not cached, as reading them back would cost as much as
+// decoding. A band that misses the cache decodes just the sources that lie on it.
+package atlas
+
+import (
+	"example.com/bake/core/format"
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/entry"
+	"example.com/bake/stages/internal/manifest"
+	"example.com/bake/stages/internal/problem"
+)
+
+// Settings are what all atlases of an archive share.
+type Settings struct {
+	Levels        []format.Level
+	LinearAverage bool
+	Effort        entry.Effort
+}
+
+// Baked is a finished atlas. After an error it may lack pages and frames.
+type Baked struct {
+	Table    format.Atlas
+	Textures []*Texture
+	Entries  []pipeline.Entry
+}
+
+// A Plan is an atlas that is ready to bake.
+type Plan struct {
+	*manifest.Atlas
+	Settings
+	build   *pipeline.Build
+	folder  string
+	weights []int64 // of each texture
+	weight  int64
+	images  *imageStore
+}
+
+// NewPlan weighs an atlas, whose pages will go in folder.
+func NewPlan(b *pipeline.Build, a *manifest.Atlas, folder string, settings Settings) (*Plan, error) {
+	k := &Plan{Atlas: a, Settings: settings, build: b, folder: folder, weights: make([]int64, len(a.Textures))}
+	err := b.Each(len(a.Textures), func(i int) error {
+		for _, file := range a.Textures[i].Files {
+			k.weights[i] += max(b.FileSize(file), leastWeight)
+		}
+		return nil
+	})
+	for _, weight := range k.weights {
+		k.weight += weight
+	}
+	return k, err
+}
+
+// Weight estimates the work from the sizes of the sources alone: they are
+// decoded once, and encoded once a level.
+func (k *Plan) Weight() int64 { return k.weight * int64(1+len(k.exponents())) }
+
+// Bake reports bad input to the build, and advances it by the plan's weight.
+func (k *Plan) Bake() (Baked, error) {
+	k.images = newImageStore(k)
+	defer k.images.release()
+
+	baked := Baked{Table: format.Atlas{Name: k.Name, Premultiplied: k.Premultiply}}
+	results, err := k.decode()
+	if err != nil {
+		return baked, err
+	}
+	sound := true
+	for i, result := range results {
+		textures, problems := k.describe(k.Textures[i], result)
+		k.Textures[i].Report(problems...)
+		baked.Textures, sound = append(baked.Textures, textures...), sound && !problem.Failed(problems)
+	}
+	if !sound {
+		return baked, nil
+	}
+	sheets, err := k.layOut(baked.Textures)
+	if err != nil || k.build.Failed() {
+		return baked, err
+	}
+	scale := format.AtlasScale{Scale: 1}
+	scale.Pages, baked.Entries, err = k.encode(sheets, k.Weight()-k.weight)
+	baked.Table.Scales = append(baked.Table.Scales, scale)
+	return baked, err
+}

@@ -1,0 +1,133 @@
+package atlas
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/bake/core/format"
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/entry"
+	"example.com/bake/stages/internal/page"
+	"example.com/bake/stages/internal/pngenc"
+	"example.com/bake/stages/internal/raster"
+)
+
+// A pageFile is one page at one level.
+type pageFile struct {
+	sheet
+	name  string
+	style page.Style
+}
+
+// encode makes every file of every page, and advances the build by work.
+func (k *Plan) encode(sheets []sheet, work int64) ([]format.Page, []pipeline.Entry, error) {
+	levels, folders := k.Levels, entry.SafeNames(k.Levels, func(l format.Level) string { return l.Name })
+	if !k.Brightness {
+		levels, folders = []format.Level{{Exponent: 1}}, []string{"all"}
+	}
+	var files []pageFile
+	for n, s := range sheets {
+		for i, level := range levels {
+			files = append(files, pageFile{s, fmt.Sprintf("%s/%s/%d.%s", k.folder, folders[i], n, k.Format), page.Style{
+				Exponent: level.Exponent, Extrude: k.Extrude, Bleed: k.Bleed, BleedMargin: k.Padding / 2, Premultiply: k.Premultiply}})
+		}
+	}
+	entries := make([]pipeline.Entry, len(files))
+	err := k.build.Each(len(files), func(i int) (err error) {
+		entries[i], err = k.encodePNG(files[i], work/int64(len(files)))
+		return err
+	})
+
+	pages := make([]format.Page, len(sheets))
+	for n, s := range sheets {
+		pages[n] = format.Page{Width: s.width, Height: s.height}
+		for i, level := range levels {
+			pages[n].Files = append(pages[n].Files, format.PageFile{Level: level.Name, Format: k.Format, Ref: entry.Ref(entries[n*len(levels)+i])})
+		}
+	}
+	return pages, entries, err
+}
+
+// A band is some rows of a page file, with the sprites that reach them.
+type band struct {
+	top, rows int
+	sprites   []sprite
+}
+
+func (f pageFile) bands(rows int) []band {
+	bands := make([]band, (f.height+rows-1)/rows)
+	for i := range bands {
+		bands[i] = band{top: i * rows, rows: min(rows, f.height-i*rows)}
+	}
+	for _, s := range f.sprites {
+		reach := f.style.Reach(s.Sprite)
+		for i := max(reach.Min.Y, 0) / rows; i < len(bands) && i*rows < reach.Max.Y; i++ {
+			bands[i].sprites = append(bands[i].sprites, s)
+		}
+	}
+	return bands
+}
+
+type encodedBand struct {
+	Chunk []byte
+	Sum   pngenc.Sum
+}
+
+func (k *Plan) encodePNG(f pageFile, work int64) (pipeline.Entry, error) {
+	bands := f.bands(pngenc.BandRows(f.width))
+	parts, sums := make([]*pipeline.Blob, len(bands)), make([]pngenc.Sum, len(bands))
+	err := k.build.Each(len(bands), func(i int) error {
+		encoded, err := pipeline.Run(k.build, k.bandJob(f, bands[i]), func(*pipeline.Task) (encoded encodedBand, err error) {
+			err = k.draw(f, bands[i], func(pixels raster.Image) {
+				encoded.Chunk, encoded.Sum = pngenc.EncodeBand(pixels.Pix, f.width, int(k.Effort))
+			})
+			return encoded, err
+		})
+		parts[i], sums[i] = k.build.Keep(encoded.Chunk), encoded.Sum
+		k.build.Advance(work / int64(len(bands)))
+		return err
+	})
+	if err != nil {
+		return pipeline.Entry{}, err
+	}
+	head, tail := k.build.Keep(pngenc.Head(f.width, f.height)), k.build.Keep(pngenc.Tail(sums))
+	return pipeline.Stored(f.name, slices.Concat([]*pipeline.Blob{head}, parts, []*pipeline.Blob{tail}))
+}
+
+// bandJob names the pixels by their hashes, and not by their files, so that an
+// edit redoes only the bands that it shows on.
+func (k *Plan) bandJob(f pageFile, b band) pipeline.Job {
+	key := appendInts(fmt.Appendf(nil, "%s %+v", k.Format, f.style), int(k.Effort), f.width, b.rows)
+	for _, s := range b.sprites {
+		id := s.Image
+		key = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(key, id.High), id.Low)
+		key = appendInts(key, id.Width, id.Height, flag(id.Texels), id.PeriodX, id.PeriodY, s.X, s.Y-b.top, flag(s.Rotated))
+	}
+	return pipeline.Job{Kind: "encode", Subject: fmt.Sprintf("%s from row %d", f.name, b.top), Options: key, Changed: "its pixels or options changed"}
+}
+
+type canvas struct{ pix, scratch []byte }
+
+var canvases = sync.Pool{New: func() any { return new(canvas) }}
+
+// draw lends use the pixels of a band.
+func (k *Plan) draw(f pageFile, b band, use func(raster.Image)) error {
+	c := canvases.Get().(*canvas)
+	defer canvases.Put(c)
+	c.pix = slices.Grow(c.pix[:0], 4*f.width*b.rows)[:4*f.width*b.rows]
+	clear(c.pix)
+	target := raster.Image{Width: f.width, Height: b.rows, Pix: c.pix}
+	for _, s := range b.sprites {
+		pixels, err := k.images.pixels(s.Image, s.from, &c.scratch)
+		if err == nil {
+			err = f.style.Draw(target, b.top, s.Sprite, pixels)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	use(target)
+	return nil
+}

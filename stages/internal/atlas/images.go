@@ -1,0 +1,89 @@
+package atlas
+
+import (
+	"cmp"
+	"errors"
+	"sync"
+
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/frames"
+	"example.com/bake/stages/internal/manifest"
+	"example.com/bake/stages/internal/page"
+)
+
+// An imageStore holds an atlas's distinct images between decoding and encoding.
+type imageStore struct {
+	plan *Plan
+
+	mu      sync.Mutex
+	blobs   map[frames.ImageID]func() *pipeline.Blob
+	remakes map[*manifest.Texture]func() error
+}
+
+func newImageStore(k *Plan) *imageStore {
+	return &imageStore{plan: k, blobs: map[frames.ImageID]func() *pipeline.Blob{}, remakes: map[*manifest.Texture]func() error{}}
+}
+
+func (s *imageStore) keep(id frames.ImageID, pix []byte) {
+	s.mu.Lock()
+	if s.blobs[id] != nil {
+		s.mu.Unlock()
+		return
+	}
+	// The copy is made outside the lock, and a reader that comes meanwhile waits for it.
+	blob := sync.OnceValue(func() *pipeline.Blob { return s.plan.build.KeepCopy(pix) })
+	s.blobs[id] = blob
+	s.mu.Unlock()
+	blob()
+}
+
+func (s *imageStore) find(id frames.ImageID) *pipeline.Blob {
+	s.mu.Lock()
+	blob := s.blobs[id]
+	s.mu.Unlock()
+	if blob == nil {
+		return nil
+	}
+	return blob()
+}
+
+// pixels returns an image. If its decoding was a cache hit, this decodes its texture now.
+func (s *imageStore) pixels(id frames.ImageID, from *manifest.Texture, scratch *[]byte) (page.Pixels, error) {
+	blob := s.find(id)
+	if blob == nil {
+		if err := cmp.Or(s.remake(from), s.plan.build.Err()); err != nil {
+			return nil, err
+		}
+		if blob = s.find(id); blob == nil {
+			return nil, errors.New("the cache doesn't match " + from.String() + `; run "bake cache clear"`)
+		}
+	}
+	// A large image that waits on disk is read row by row, as a band needs only a part.
+	const mostAtOnce = 1 << 20
+	if blob.Size() > mostAtOnce {
+		return func(from, to int) ([]byte, error) { return blob.Range(from, to, scratch) }, nil
+	}
+	whole, err := blob.Range(0, blob.Size(), scratch)
+	return func(from, to int) ([]byte, error) { return whole[from:to], nil }, err
+}
+
+func (s *imageStore) remake(t *manifest.Texture) error {
+	s.mu.Lock()
+	if s.remakes[t] == nil {
+		s.remakes[t] = sync.OnceValue(func() error {
+			// Other workers may be waiting here with their slots, so this must not ask the pool for one.
+			_, err := s.plan.makeFrames(t, s.plan.build.ReadFile, s.plan.build.InTurn)
+			return err
+		})
+	}
+	remake := s.remakes[t]
+	s.mu.Unlock()
+	return remake()
+}
+
+func (s *imageStore) release() {
+	defer clear(s.blobs)
+	for _, blob := range s.blobs {
+		blob().Release()
+	}
+}

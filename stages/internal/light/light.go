@@ -1,0 +1,56 @@
+// Package light holds the tables that map colour values: brightness levels, and the sRGB curve.
+package light
+
+import (
+	"sync"
+
+	"example.com/bake/core/exact"
+	"example.com/bake/core/texel"
+)
+
+var brightness sync.Map
+
+// Brightness is [texel.Brightness], computed once. The caller must not change it.
+func Brightness(exponent float64) *[256]uint8 {
+	table, ok := brightness.Load(exponent)
+	if !ok {
+		table, _ = brightness.LoadOrStore(exponent, texel.Brightness(exponent))
+	}
+	return table.(*[256]uint8)
+}
+
+func decode(stored float64) float64 {
+	if stored /= 255; stored <= 0.04045 {
+		return stored / 12.92
+	}
+	return exact.Pow((stored+0.055)/1.055, 2.4)
+}
+
+// ToLinear returns the light, from 0 to 1, of each stored sRGB value.
+var ToLinear = sync.OnceValue(func() *[256]float64 {
+	var table [256]float64
+	for value := range table {
+		table[value] = decode(float64(value))
+	}
+	return &table
+})
+
+// thresholds[n] is the least light that rounds to the stored value n.
+var thresholds = sync.OnceValue(func() *[256]float64 {
+	var table [256]float64
+	for value := 1; value < len(table); value++ {
+		table[value] = decode(float64(value) - 0.5)
+	}
+	return &table
+})
+
+// FromLinear returns the nearest stored sRGB value, with halves going up.
+func FromLinear(light float64) (value uint8) {
+	table := thresholds()
+	for bit := uint8(128); bit > 0; bit >>= 1 {
+		if table[value|bit] <= light {
+			value |= bit
+		}
+	}
+	return value
+}

@@ -1,0 +1,117 @@
+package manifest
+
+import (
+	"cmp"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"example.com/bake/core/format"
+	"example.com/bake/pipeline/spell"
+	"example.com/bake/stages/internal/problem"
+)
+
+// An Atlas is a set of textures that share pages.
+type Atlas struct {
+	Name     string
+	Textures []*Texture
+	AtlasOptions
+}
+
+// AtlasOptions say how an atlas's pages are made.
+type AtlasOptions struct {
+	MaxSize, Padding, Extrude int
+	Trim, Rotate, PowerOfTwo  bool
+	Bleed, Premultiply        bool
+	Brightness                bool
+	Format                    string
+}
+
+var atlasDefaults = AtlasOptions{MaxSize: 2048, Padding: 2, Trim: true, Brightness: true, Format: "png"}
+
+var atlasKeys = object[AtlasOptions]{"an atlas", []field[AtlasOptions]{
+	key("max_size", integer(1, format.MaxSide), func(a *AtlasOptions) *int { return &a.MaxSize }, "The longest side of a page, in pixels. Default: 2048."),
+	key("padding", integer(0, format.MaxSide), func(a *AtlasOptions) *int { return &a.Padding }, "Clear pixels between neighbours. Default: 2."),
+	key("extrude", integer(0, format.MaxSide), func(a *AtlasOptions) *int { return &a.Extrude }, "How far edge pixels repeat outwards, in room of their own. Default: 0."),
+	key("trim", boolean, func(a *AtlasOptions) *bool { return &a.Trim }, "Cut clear borders off frames. Default: true."),
+	key("rotate", boolean, func(a *AtlasOptions) *bool { return &a.Rotate }, "Let frames lie a quarter turn clockwise. Default: false."),
+	key("power_of_two", boolean, func(a *AtlasOptions) *bool { return &a.PowerOfTwo }, "Make each side of a page a power of two. Default: false."),
+	key("bleed", boolean, func(a *AtlasOptions) *bool { return &a.Bleed }, "Spread colour under holes, for linear filtering. Default: false."),
+	key("premultiply", boolean, func(a *AtlasOptions) *bool { return &a.Premultiply }, "Store colours multiplied by their alpha. Default: false."),
+	key("format", oneOf("png"), func(a *AtlasOptions) *string { return &a.Format }, "The file format of pages. Default: png."),
+	key("brightness", boolean, func(a *AtlasOptions) *bool { return &a.Brightness }, "False bakes the atlas once, unchanged, for all levels. Default: true."),
+}}
+
+// PageLimit is the longest side that a page can have.
+func (o AtlasOptions) PageLimit() int {
+	if o.PowerOfTwo {
+		return 1 << (bits.Len(uint(o.MaxSize)) - 1)
+	}
+	return o.MaxSize
+}
+
+// atlases sorts textures into atlases, and gives each its options: those of
+// "default", then of the pattern that named it, then its own.
+func (l *loader) atlases(textures []*Texture) []*Atlas {
+	declared, unused := map[string]node{}, map[string]bool{}
+	for _, n := range unique("atlas", l.all.atlases) {
+		declared[n.name], unused[n.name] = n, n.name != defaultAtlas
+		atlasKeys.apply(n, new(AtlasOptions)) // so that an unused one is checked too
+	}
+	byName, patterns := map[string]*Atlas{}, map[string]string{}
+	for _, t := range textures {
+		if byName[t.atlas] == nil {
+			byName[t.atlas] = &Atlas{Name: t.atlas, AtlasOptions: atlasDefaults}
+		}
+		byName[t.atlas].Textures = append(byName[t.atlas].Textures, t)
+		if _, ok := declared[t.atlasPattern]; ok && t.atlasPattern != t.atlas {
+			patterns[t.atlas] = t.atlasPattern
+		}
+	}
+	names := slices.Sorted(maps.Keys(byName))
+	var atlases []*Atlas
+	for _, name := range names {
+		atlas, given, sound := byName[name], map[string]node{}, true
+		for _, layer := range []string{defaultAtlas, patterns[name], name} {
+			if n, ok := declared[layer]; ok {
+				unused[layer] = false
+				sound = n.clean(func() { maps.Copy(given, atlasKeys.apply(n, &atlas.AtlasOptions)) }) && sound
+			}
+		}
+		if !sound || !atlas.check(given) {
+			atlas.AtlasOptions = atlasDefaults // its sources can still be checked
+			atlas.MaxSize = format.MaxSide
+		}
+		atlases = append(atlases, atlas)
+	}
+	if l.build.Failed() {
+		return atlases
+	}
+	for name, n := range declared {
+		if unused[name] {
+			hint := `give a texture "atlas: ` + name + `", or remove it`
+			if near := spell.Nearest(name, names); len(near) > 0 {
+				hint = spell.Hint(name, near)
+			}
+			n.reportKey(problem.Warnf("no texture uses the atlas %q", name).Hintf("%s", hint))
+		}
+	}
+	return atlases
+}
+
+// check looks for options that are at odds, given the keys that set them.
+func (a *Atlas) check(given map[string]node) (ok bool) {
+	if a.Bleed && a.Premultiply {
+		given["bleed"].reportKey(problem.Warnf(`"bleed" has no effect with "premultiply", which makes every hole black`).Hintf("keep one of them"))
+		a.Bleed = false
+	}
+	if 2*a.Extrude >= a.PageLimit() {
+		given["extrude"].report(problem.Errorf(`"extrude" is %d, which leaves no room on a page with "max_size" %d`, a.Extrude, a.MaxSize).Hintf("extrude by 1 or 2"))
+		return false
+	}
+	return true
+}
+
+func sortTextures(textures []*Texture) {
+	slices.SortStableFunc(textures, func(a, b *Texture) int { return cmp.Compare(a.Name, b.Name) })
+}

@@ -1,0 +1,252 @@
+// Package manifest reads YAML manifests into a plan: includes merged, globs
+// expanded and defaults filled in.
+//
+// It reports every mistake that it finds to the build, and leaves only the
+// faulty entries out of the plan, so that the others still get checked.
+package manifest
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"example.com/bake/core/format"
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/problem"
+)
+
+const (
+	version      = 1
+	maxBytes     = 64 << 20
+	maxIncludes  = 32
+	defaultAtlas = "default"
+)
+
+// A Manifest is all that one archive is baked from. Its lists are sorted by name.
+type Manifest struct {
+	Name          string
+	Levels        []format.Level // in the manifest's order
+	LinearAverage bool
+	Atlases       []*Atlas // those that hold a texture
+	Groups        []Group
+	Rigs          []Rig
+	Complete      bool // no texture was left out for a fault
+}
+
+// A Group names textures that are seen together.
+type Group struct {
+	Place
+	Name     string
+	Textures []string
+}
+
+// sections is one file, with the entries that need other files still unread.
+type sections struct {
+	version                         int
+	name, average                   string
+	levels                          []format.Level
+	include, sprites                []node
+	atlases, textures, groups, rigs []node
+}
+
+var manifestKeys = object[sections]{"a manifest", []field[sections]{
+	key("version", integer(version, version), func(s *sections) *int { return &s.version }, "The version of the manifest's syntax."),
+	key("name", archiveName, func(s *sections) *string { return &s.name }, "The archive is NAME.zip. Default: this file's stem. Only in the top file."),
+	key("include", listOf(later(pattern.schema)), func(s *sections) *[]node { return &s.include }, "More manifest files or globs, merged into this one."),
+	key("brightness", levels, func(s *sections) *[]format.Level { return &s.levels }, "Levels and their exponents, in order; smaller is brighter. Default: {normal: 1}. Only in the top file."),
+	key("average", oneOf("stored", "linear"), func(s *sections) *string { return &s.average }, "Average colours over stored values (the default) or in linear light. Only in the top file."),
+	key("atlases", named(later(atlasKeys.schema())), func(s *sections) *[]node { return &s.atlases }, `Options by atlas name. Every atlas starts from "default".`),
+	key("textures", named(later(anyOf(pattern.schema, textureKeys.schema()))), func(s *sections) *[]node { return &s.textures }, "Textures by name: a file, or keys. An entry with a sprite's name and no source overrides that sprite's keys."),
+	key("sprites", listOf(later(spriteKeys.schema())), func(s *sections) *[]node { return &s.sprites }, "Rules that make one texture of each file that a glob matches."),
+	key("groups", named(later(listOf(word).schema)), func(s *sections) *[]node { return &s.groups }, "Textures that are seen together, by group name."),
+	key("rigs", named(later(rigKeys.schema())), func(s *sections) *[]node { return &s.rigs }, "Skeletons and their sockets, by name."),
+}}
+
+var archiveName = shape[string]{word.schema, func(n node) string {
+	name := word.read(n)
+	if regexp.MustCompile(`(?i)[<>:"/\\|?*\x00-\x1f]|^\.|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|^.{200}`).MatchString(name) {
+		n.report(problem.Errorf("%.80q can't be a file's name on every OS", name).Hintf("use letters, digits, - and _; choose the folder with -o"))
+	}
+	return name
+}}
+
+var exponent = number(0.1, 10)
+
+var levels = shape[[]format.Level]{anyOf(named(exponent).schema, listOf(exponent).schema), func(n node) (levels []format.Level) {
+	if n.value.Kind == yaml.MappingNode {
+		for _, level := range n.pairs(asWritten) {
+			levels = append(levels, format.Level{Name: level.name, Exponent: exponent.read(level)})
+		}
+		return levels
+	}
+	seen := map[float64]node{}
+	for _, item := range n.items() {
+		var value float64
+		if !item.clean(func() { value = exponent.read(item) }) {
+			continue
+		} else if first, taken := seen[value]; taken {
+			item.report(definedTwice("level "+plain(value), first))
+			continue
+		}
+		seen[value], levels = item, append(levels, format.Level{Name: plain(value), Exponent: value})
+	}
+	return levels
+}}
+
+// A loader gathers a manifest's files.
+type loader struct {
+	build  *pipeline.Build
+	all    sections
+	top    node
+	chain  []string // the files being read, outermost first
+	loaded map[string]bool
+	bytes  int64
+	// partial means that a file or rule couldn't be read, so a name that seems
+	// missing may not be.
+	partial bool
+}
+
+// Load reads the build's manifest. It returns nil if the top file can't be read at all.
+func Load(b *pipeline.Build) *Manifest {
+	l := &loader{build: b, loaded: map[string]bool{}}
+	l.load(b.Manifest(), func(p *problem.Problem) {
+		b.Report(pipeline.Diagnostic{Severity: pipeline.Error, File: b.DisplayPath(b.Manifest()), Message: p.Message, Hint: p.Hint})
+	})
+	if l.top.doc == nil {
+		return nil
+	}
+	m := &Manifest{Name: l.all.name, Levels: l.all.levels, LinearAverage: l.all.average == "linear"}
+	m.Name = cmp.Or(m.Name, strings.TrimSuffix(b.Manifest(), path.Ext(b.Manifest())), "bake")
+	if len(m.Levels) == 0 {
+		m.Levels = []format.Level{{Name: "normal", Exponent: 1}}
+	}
+	m.Atlases = l.atlases(l.textures())
+	m.Complete = !l.partial
+	for _, n := range unique("group", l.all.groups) {
+		group := Group{Place: Place{kind: "group", name: n.name, own: n}, Name: n.name}
+		if n.clean(func() { group.Textures = listOf(word).read(n) }) {
+			m.Groups = append(m.Groups, group)
+		}
+	}
+	for _, n := range unique("rig", l.all.rigs) {
+		if r, ok := readRig(n); ok {
+			m.Rigs = append(m.Rigs, r)
+		}
+	}
+	if len(m.Atlases)+len(m.Rigs) == 0 && !b.Failed() {
+		l.top.report(problem.Warnf("the manifest has nothing to bake").Hintf(`add "textures", "sprites" or "rigs"`))
+	}
+	return m
+}
+
+// load merges in one file, and those that it includes. Faults of the file as a whole go to complain.
+func (l *loader) load(name string, complain func(*problem.Problem)) {
+	l.loaded[name] = true
+	root, ok := l.open(name, complain)
+	if !ok {
+		l.partial = true
+		return
+	}
+	var own sections
+	given := manifestKeys.apply(root, &own)
+	if len(l.chain) == 0 {
+		l.top, l.all.name, l.all.levels, l.all.average = root, own.name, own.levels, own.average
+	}
+	for _, topOnly := range []string{"name", "brightness", "average"} {
+		if n, ok := given[topOnly]; ok && len(l.chain) > 0 {
+			n.reportKey(problem.Errorf("%q stands only in the top file", topOnly).Hintf("move it to %s", l.build.DisplayPath(l.chain[0])))
+		}
+	}
+	l.all.atlases, l.all.textures = append(l.all.atlases, own.atlases...), append(l.all.textures, own.textures...)
+	l.all.sprites, l.all.groups = append(l.all.sprites, own.sprites...), append(l.all.groups, own.groups...)
+	l.all.rigs = append(l.all.rigs, own.rigs...)
+
+	l.chain = append(l.chain, name)
+	for _, n := range own.include {
+		l.include(n)
+	}
+	l.chain = l.chain[:len(l.chain)-1]
+}
+
+func (l *loader) include(n node) {
+	names, ok := expand(n)
+	l.partial = l.partial || !ok
+	for _, name := range names {
+		switch {
+		case slices.Contains(l.chain, name) && !isGlob(n.value.Value):
+			n.report(problem.Errorf("%q includes itself: %s", name, strings.Join(append(slices.Clone(l.chain), name), " > ")).Hintf("remove this include"))
+		case l.loaded[name]: // by another route, or a glob matched its own file
+		case len(l.chain) > maxIncludes:
+			l.partial = true
+			n.report(problem.Errorf("includes are %d deep here, past the limit of %d", len(l.chain), maxIncludes).Hintf("include the files from the top manifest"))
+		default:
+			l.load(name, n.report)
+		}
+	}
+}
+
+func (l *loader) open(name string, complain func(*problem.Problem)) (root node, ok bool) {
+	tooLarge := func(size int64) bool {
+		if size > maxBytes {
+			complain(problem.Errorf("with %q and its aliases the manifest has %d bytes, past the limit of %d", name, size, maxBytes).Hintf("split it into several archives, or use fewer nested aliases"))
+		}
+		return size > maxBytes
+	}
+	if tooLarge(l.bytes + l.build.FileSize(name)) {
+		return root, false
+	}
+	data, err := l.build.ReadFile(name)
+	if err != nil {
+		complain(problem.Errorf("%v", err).Hintf("%s", pipeline.HintOf(err)))
+		return root, false
+	}
+	root = node{doc: &document{build: l.build, path: name, reported: map[complaint]bool{}}, name: path.Base(name)}
+	var fault *syntaxError
+	if root.doc.lines, fault = decodeText(data); fault == nil {
+		root.value, fault = parse(root.doc.lines)
+	}
+	if fault == nil && root.value == nil && len(l.chain) == 0 {
+		fault = &syntaxError{1, 1, "the manifest is empty", `add "textures", "sprites" or "rigs", or delete it and run "bake init"`}
+	}
+	if fault != nil {
+		root.doc.reportSyntax(fault)
+		return root, false
+	} else if root.value == nil {
+		root.value = &yaml.Node{Kind: yaml.MappingNode}
+	}
+	size, loop := expandedSize(root.value, map[*yaml.Node]int64{})
+	if loop != nil {
+		root.doc.report(loop, problem.Errorf("the alias *%s stands inside its own anchor", loop.Value).Hintf("move it out"))
+		return root, false
+	}
+	if tooLarge(l.bytes + max(size, int64(len(data)))) {
+		return root, false
+	}
+	l.bytes += max(size, int64(len(data)))
+	// A newer manifest may use any key, so its version is the only thing to say.
+	if n, ok := root.child("version"); ok {
+		if found, _ := parseNumber(n.value.Value); found > version {
+			n.report(problem.Errorf("the manifest has version %s, but this bake reads version %d", plain(found), version).Hintf("install a newer bake"))
+			return root, false
+		}
+	}
+	return root, true
+}
+
+// unique sorts named entries, and drops each whose name another file has taken.
+func unique(kind string, entries []node) []node {
+	slices.SortStableFunc(entries, func(a, b node) int { return cmp.Compare(a.name, b.name) })
+	var kept []node
+	for _, n := range entries {
+		if last := len(kept) - 1; last >= 0 && kept[last].name == n.name {
+			n.reportKey(definedTwice(Place{kind: kind, name: n.name}.String(), kept[last]))
+			continue
+		}
+		kept = append(kept, n)
+	}
+	return kept
+}

@@ -1,0 +1,262 @@
+package manifest
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/problem"
+)
+
+// A document is one manifest file.
+type document struct {
+	build *pipeline.Build
+	path  string
+	lines []string
+
+	mu       sync.Mutex
+	reported map[complaint]bool // an alias may repeat one mistake a million times
+	errors   int
+}
+
+type complaint struct {
+	at      *yaml.Node
+	message string
+}
+
+// A node is a YAML value together with the key that led to it.
+type node struct {
+	doc        *document
+	key, value *yaml.Node // key is nil in a list; value is never an alias
+	name       string     // the key's text, or that of the list's key
+}
+
+func (d *document) dir() string { return path.Dir(d.path) }
+
+func (d *document) diagnostic(line, column, width int) pipeline.Diagnostic {
+	diagnostic := pipeline.Diagnostic{Severity: pipeline.Error, File: d.build.DisplayPath(d.path), Line: line, Column: column, Width: width}
+	if line >= 1 && line <= len(d.lines) {
+		diagnostic.Excerpt = d.lines[line-1]
+	}
+	return diagnostic
+}
+
+func (d *document) reportSyntax(fault *syntaxError) {
+	diagnostic := d.diagnostic(fault.line, fault.column, 1)
+	diagnostic.Message, diagnostic.Hint = fault.message, fault.hint
+	d.build.Report(diagnostic)
+}
+
+func (d *document) report(at *yaml.Node, p *problem.Problem) {
+	d.mu.Lock()
+	repeat := d.reported[complaint{at, p.File + p.Message}]
+	d.reported[complaint{at, p.File + p.Message}] = true
+	if !p.Warning {
+		d.errors++
+	}
+	d.mu.Unlock()
+	if repeat {
+		return
+	}
+	width := 1
+	if at.Kind == yaml.ScalarNode {
+		width = max(1, utf8.RuneCountInString(at.Value))
+		if at.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+			width += 2
+		}
+	}
+	diagnostic := d.diagnostic(at.Line, at.Column, width)
+	if p.File != "" {
+		diagnostic = pipeline.Diagnostic{Severity: pipeline.Error, File: d.build.DisplayPath(p.File), SelectedBy: d.where(at)}
+	}
+	if p.Warning {
+		diagnostic.Severity = pipeline.Warning
+	}
+	diagnostic.Message, diagnostic.Hint = p.Message, p.Hint
+	d.build.Report(diagnostic)
+}
+
+func (d *document) where(at *yaml.Node) string {
+	return fmt.Sprintf("%s:%d", d.build.DisplayPath(d.path), at.Line)
+}
+
+// report points at the value if it is a single word, and else at its key.
+func (n node) report(p *problem.Problem) {
+	if n.value.Kind == yaml.ScalarNode && !isNull(n.value) {
+		n.doc.report(n.value, p)
+		return
+	}
+	n.reportKey(p)
+}
+
+func (n node) reportKey(p *problem.Problem) { n.doc.report(n.start(), p) }
+
+func (n node) start() *yaml.Node {
+	if n.key != nil {
+		return n.key
+	}
+	return n.value
+}
+
+func (n node) where() string { return n.doc.where(n.start()) }
+
+// clean runs read, and reports whether it found no error in n's file.
+func (n node) clean(read func()) bool {
+	before := n.doc.errors
+	read()
+	return n.doc.errors == before
+}
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.ShortTag() == "!!null" }
+
+func unalias(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+// describe names what the user wrote, for "must be X, not Y".
+func (n node) describe() string {
+	switch {
+	case n.value.Kind == yaml.MappingNode:
+		return "a set of keys"
+	case n.value.Kind == yaml.SequenceNode:
+		return fmt.Sprintf("a list of %d", len(n.value.Content))
+	case isNull(n.value):
+		return "empty"
+	}
+	return fmt.Sprintf("%.80q", n.value.Value)
+}
+
+func (n node) mustBe(what, hint string) {
+	n.report(problem.Errorf("%q must be %s, not %s", n.name, what, n.describe()).Hintf("%s", hint))
+}
+
+// items returns a list's values. A lone value is a list of one, and nothing is an empty list.
+func (n node) items() []node {
+	if isNull(n.value) {
+		return nil
+	} else if n.value.Kind != yaml.SequenceNode {
+		return []node{n}
+	}
+	items := make([]node, len(n.value.Content))
+	for i, item := range n.value.Content {
+		items[i] = node{doc: n.doc, value: unalias(item), name: n.name}
+	}
+	return items
+}
+
+// pairs returns a mapping's entries with merge keys applied. Keys that are the
+// same after fold are an error, unless one was merged in.
+func (n node) pairs(fold func(string) string) []node {
+	if isNull(n.value) {
+		return nil
+	} else if n.value.Kind != yaml.MappingNode {
+		n.mustBe("a set of keys", `write each as "key: value", with a space after the colon`)
+		return nil
+	}
+	var pairs, merged []node
+	seen := map[string]node{}
+	for i := 0; i < len(n.value.Content); i += 2 {
+		key := unalias(n.value.Content[i])
+		pair := node{n.doc, key, unalias(n.value.Content[i+1]), key.Value}
+		first, taken := seen[fold(pair.name)]
+		switch {
+		case key.ShortTag() == "!!merge":
+			for _, base := range pair.items() {
+				merged = append(merged, base.pairs(fold)...)
+			}
+		case key.Kind != yaml.ScalarNode || key.Value == "":
+			pair.reportKey(problem.Errorf("a key must be a name").Hintf("if the name starts with { or [, put it in quotes"))
+		case taken:
+			pair.reportKey(definedTwice(strconv.Quote(pair.name), first))
+		default:
+			seen[fold(pair.name)], pairs = pair, append(pairs, pair)
+		}
+	}
+	for _, pair := range merged {
+		if _, taken := seen[fold(pair.name)]; !taken {
+			seen[fold(pair.name)], pairs = pair, append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+func definedTwice(what string, first node) *problem.Problem {
+	return problem.Errorf("%s is defined twice; the first is at %s", what, first.where()).Hintf("rename or remove one of them")
+}
+
+func asWritten(name string) string { return name }
+
+// child finds a key, in its own letter case or else any, or a list's item by index.
+func (n node) child(key string) (found node, ok bool) {
+	if n.value.Kind == yaml.SequenceNode {
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(n.value.Content) {
+			return node{doc: n.doc, value: unalias(n.value.Content[i]), name: n.name}, true
+		}
+	} else if n.value.Kind == yaml.MappingNode {
+		for _, pair := range n.pairs(asWritten) {
+			if pair.name == key {
+				return pair, true
+			} else if !ok && strings.EqualFold(pair.name, key) {
+				found, ok = pair, true
+			}
+		}
+	}
+	return found, ok
+}
+
+func (n node) has(key string) bool {
+	_, ok := n.child(key)
+	return ok
+}
+
+// A Place is where the manifest defines something.
+type Place struct {
+	kind, name string
+	own        node
+	override   node // for a sprite, its entry under textures, if it has one
+}
+
+// Report shows problems of the thing at the keys that they name, or else at its name.
+func (p Place) Report(problems ...*problem.Problem) {
+	for _, fault := range problems {
+		named := *fault
+		named.Message = p.String() + ": " + fault.Message
+		at, depth := p.own, 0
+		if p.override.doc != nil && len(fault.Key) > 0 && p.override.has(fault.Key[0]) {
+			at = p.override
+		}
+		for ; depth < len(fault.Key); depth++ {
+			child, ok := at.child(fault.Key[depth])
+			if !ok {
+				break
+			}
+			at = child
+		}
+		if len(fault.Key) == 0 {
+			at.reportKey(&named)
+		} else {
+			at.report(&named)
+		}
+	}
+}
+
+// String names the thing, as in: texture "lava".
+func (p Place) String() string { return fmt.Sprintf("%s %q", p.kind, p.name) }
+
+// Where returns the place as file:line.
+func (p Place) Where() string { return p.own.where() }
+
+// Named returns the same place for something that is made from this thing.
+func (p Place) Named(name string) Place {
+	p.name = name
+	return p
+}

@@ -1,0 +1,141 @@
+package manifest
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+	"gopkg.in/yaml.v3"
+
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/problem"
+)
+
+type spriteRule struct {
+	TextureOptions
+	files      []node
+	exclude    []string
+	prefix     string
+	animations bool
+}
+
+var spriteKeys = object[spriteRule]{"a sprite rule", append([]field[spriteRule]{
+	required(key("files", listOf(later(pattern.schema)), func(r *spriteRule) *[]node { return &r.files }, "A glob, such as art/**/*.png. Each file is named by its path below the glob's fixed part, less extension.")),
+	key("exclude", listOf(exclusion), func(r *spriteRule) *[]string { return &r.exclude }, "Globs for files to leave out, from this file's folder or from the fixed part."),
+	key("prefix", text, func(r *spriteRule) *string { return &r.prefix }, "Text to put before every name."),
+	key("animations", boolean, func(r *spriteRule) *bool { return &r.animations }, `Make run_1.png, run-2.png and run3.png the frames of one texture, "run". Default: false.`),
+}, embedded(optionKeys, func(r *spriteRule) *TextureOptions { return &r.TextureOptions })...)}
+
+var exclusion = shape[string]{pattern.schema, func(n node) string {
+	written := norm.NFC.String(pattern.read(n))
+	if !doublestar.ValidatePattern(written) {
+		n.mustBe("a glob", "close each [ and {")
+	}
+	return path.Clean(written)
+}}
+
+// A spriteFile is one file that a rule matched.
+type spriteFile struct {
+	path, name, folder string
+	number             string // its frame number, if it is part of an animation
+}
+
+func readSprites(n node) (textures []*Texture, ok bool) {
+	var rule spriteRule
+	if n.value.Kind == yaml.ScalarNode {
+		n.mustBe("a list of rules", "write each as: - files: "+cmp.Or(n.value.Value, "art/**/*.png"))
+		return nil, false
+	}
+	if !n.clean(func() { rule.settle(spriteKeys.apply(n, &rule)) }) {
+		return nil, false
+	}
+	var files []spriteFile
+	ok = n.clean(func() { files = rule.match(n) })
+	slices.SortStableFunc(files, func(a, b spriteFile) int {
+		return cmp.Or(cmp.Compare(a.name, b.name), compareDigits(a.number, b.number))
+	})
+	// Globs of one rule may overlap.
+	files = slices.Compact(files)
+
+	block := make([]Texture, 0, len(files))
+	for i, f := range files {
+		if i > 0 && f.name == files[i-1].name && f.number != "" && files[i-1].number != "" {
+			t := &block[len(block)-1]
+			if compareDigits(f.number, files[i-1].number) == 0 {
+				t.Report(problem.Errorf("%s and %s have the same frame number", files[i-1].path, f.path).At("files").Hintf(`rename one, or "exclude" it`))
+			}
+			t.Files = append(t.Files, f.path)
+			continue
+		}
+		block = append(block, Texture{Place: Place{kind: "texture", name: f.name, own: n}, Name: f.name, Files: []string{f.path}, FilesKey: "files",
+			TextureOptions: &rule.TextureOptions, atlas: atlasFor(rule.atlasPattern, f.folder)})
+		textures = append(textures, &block[len(block)-1])
+	}
+	return textures, ok
+}
+
+func (r *spriteRule) match(n node) (files []spriteFile) {
+	matched := 0
+	for _, item := range r.files {
+		var written string
+		if !item.clean(func() { written = pattern.read(item) }) {
+			return nil
+		}
+		matches, ok := glob(item, written)
+		if !ok {
+			return nil
+		}
+		matched += len(matches.Files)
+		base := strings.TrimSuffix(matches.Base, "/") + "/"
+		for _, file := range matches.Files {
+			if below := norm.NFC.String(strings.TrimPrefix(file, base)); !r.excludes(n.doc.dir(), file, below) {
+				files = append(files, r.name(file, below, matches.Base))
+			}
+		}
+	}
+	if len(files) == 0 {
+		n.report(problem.Errorf(`the rule is left with none of its %d files`, matched).Hintf(`check "files" and "exclude"`))
+	}
+	return files
+}
+
+func (r *spriteRule) excludes(dir, file, below string) bool {
+	return slices.ContainsFunc(r.exclude, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, below) || doublestar.MatchUnvalidated(pipeline.Join(dir, pattern), norm.NFC.String(file))
+	})
+}
+
+func (r *spriteRule) name(file, below, base string) spriteFile {
+	below = strings.ToValidUTF8(below, "\ufffd")
+	f := spriteFile{path: file, name: strings.TrimSuffix(below, path.Ext(below))}
+	if folder, _, nested := strings.Cut(below, "/"); nested {
+		f.folder = folder
+	}
+	if stem := strings.TrimRight(f.name, digits); r.animations && stem != f.name {
+		f.number = f.name[len(stem):]
+		if stem != "" && strings.ContainsRune("_-. ", rune(stem[len(stem)-1])) {
+			stem = stem[:len(stem)-1]
+		}
+		// Files that are only numbers take their folder's name.
+		f.name = cmp.Or(strings.TrimSuffix(stem, "/"), strings.Trim(norm.NFC.String(path.Base(base)), "./"), "frames")
+	}
+	f.name = r.prefix + f.name
+	return f
+}
+
+func atlasFor(pattern, folder string) string {
+	before, after, ok := strings.Cut(pattern, "{dir}")
+	switch {
+	case !ok:
+	case folder != "":
+		pattern = strings.ReplaceAll(pattern, "{dir}", folder)
+	case before == "":
+		pattern = strings.TrimLeft(after, "/_-.")
+	default:
+		pattern = strings.TrimRight(before, "/_-.") + after
+	}
+	return cmp.Or(pattern, defaultAtlas)
+}

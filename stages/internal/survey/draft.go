@@ -1,0 +1,141 @@
+package survey
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// usualPage is the default max_size, which a larger image must raise.
+const usualPage = 2048
+
+// Manifest returns a short, commented manifest.
+func (f Found) Manifest() string {
+	var w strings.Builder
+	w.WriteString(`# Run "bake build" to bake this into dist/, and "bake inspect" to see the result.
+version: 1
+
+# Brightness levels to bake, each an exponent. Smaller is brighter.
+# brightness: {normal: 1, bright: 0.8}
+`)
+	if len(f.Images) == 0 {
+		w.WriteString("\n# One texture for each image:\n# sprites:\n#   - files: art/**/*.png\n")
+	} else {
+		f.writeSprites(&w)
+	}
+	if len(f.Models) > 0 {
+		w.WriteString("\n# A socket is a place to attach things. Each gets a track through every clip.\nrigs:\n")
+	}
+	taken := map[string]bool{}
+	for _, model := range f.Models {
+		name := stem(path.Base(model.Path))
+		if taken[name] {
+			name = "./" + model.Path
+		}
+		taken[name] = true
+		model.write(&w, name)
+	}
+	return w.String()
+}
+
+func (f Found) writeSprites(w *strings.Builder) {
+	base, page := path.Dir(f.Images[0].Path), usualPage
+	var extensions []string
+	for _, image := range f.Images {
+		for base != "." && (!strings.HasPrefix(image.Path, base+"/") || literal(base) != base) {
+			base = path.Dir(base)
+		}
+		for page < image.Longest {
+			page *= 2
+		}
+		extensions = append(extensions, path.Ext(image.Path)[1:])
+	}
+	slices.Sort(extensions)
+	extensions = slices.Compact(extensions)
+	suffix := "{" + strings.Join(extensions, ",") + "}"
+	if len(extensions) == 1 {
+		suffix = extensions[0]
+	}
+	if page > usualPage {
+		fmt.Fprintf(w, "\natlases:\n  default:\n    max_size: %d  # for the largest image\n", page)
+	}
+	w.WriteString("\n# One texture for each file, named by its path less the extension.\nsprites:\n")
+	fmt.Fprintf(w, "  - files: %s\n", quote(path.Join(base, "**/*."+suffix)))
+
+	twins := f.twins()
+	if excluded := slices.Compact(slices.Concat(f.Broken, twins)); len(excluded) > 0 {
+		w.WriteString("    exclude:\n")
+		for _, file := range excluded {
+			if strings.HasSuffix(file, "/") {
+				fmt.Fprintf(w, "      - %s\n", quote(file+"**"))
+			} else {
+				fmt.Fprintf(w, "      - %s\n", quote(literal(file)))
+			}
+		}
+	}
+	w.WriteString("    # animations: true  # run_1.png, run_2.png and so on become the texture \"run\"\n")
+	w.WriteString("    # atlas: \"{dir}\"    # one atlas for each folder\n")
+	if len(twins) > 0 {
+		w.WriteString("\n# These would share a name with another file.\ntextures:\n")
+	}
+	for _, file := range twins {
+		fmt.Fprintf(w, "  %s: %s\n", quote(strings.TrimPrefix(file, base+"/")), quote(file))
+	}
+}
+
+// twins returns each image that differs from an earlier one only by its extension.
+func (f Found) twins() (twins []string) {
+	taken := map[string]bool{}
+	for _, image := range f.Images {
+		if taken[stem(image.Path)] {
+			twins = append(twins, image.Path)
+		}
+		taken[stem(image.Path)] = true
+	}
+	return twins
+}
+
+func (m Model) write(w *strings.Builder, name string) {
+	fmt.Fprintf(w, "  %s:\n    source: %s\n", quote(name), quote(m.Path))
+	if len(m.Clips) == 0 {
+		w.WriteString("    keyframes: {rest: {}}  # the file has no clips, so this one holds its pose\n")
+	}
+	w.WriteString("    sockets:\n")
+	if len(m.Joints) == 0 {
+		w.WriteString("      origin: {world: true}\n")
+	}
+	for _, joint := range m.likelyJoints() {
+		fmt.Fprintf(w, "      %s: {joint: %s}\n", quote(joint), quote(joint))
+	}
+}
+
+// likelyJoints returns a few that things are usually attached to, or else the first.
+func (m Model) likelyJoints() []string {
+	const most = 3
+	usual := regexp.MustCompile(`(?i)(hand|head|weapon|muzzle)([._ -]?(l|r|left|right|\d+))*$`)
+	joints := slices.DeleteFunc(slices.Clone(m.Joints), func(joint string) bool { return !usual.MatchString(joint) })
+	if len(joints) == 0 {
+		return m.Joints[:min(1, len(m.Joints))]
+	}
+	return joints[:min(most, len(joints))]
+}
+
+func stem(file string) string { return norm.NFC.String(strings.TrimSuffix(file, path.Ext(file))) }
+
+// literal returns a glob that matches only this path.
+func literal(file string) string {
+	return strings.NewReplacer("[", "[[]", "{", "[{]", "}", "[}]", "*", "[*]", "?", "[?]").Replace(file)
+}
+
+// quote leaves only plain words and paths bare. Go's escapes are YAML's too.
+func quote(text string) string {
+	if regexp.MustCompile(`^[A-Za-z][\w./*-]*$`).MatchString(text) && !strings.EqualFold(text, "null") {
+		return text
+	}
+	return strconv.Quote(text)
+}

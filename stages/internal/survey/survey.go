@@ -1,0 +1,86 @@
+// Package survey looks at a folder of art and models, and drafts a manifest that bakes it.
+package survey
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/decode"
+	"example.com/bake/stages/internal/problem"
+	"example.com/bake/stages/internal/rig"
+)
+
+// Found is what a folder holds.
+type Found struct {
+	Images []Image
+	Models []Model
+	Broken []string // images that the manifest must leave out
+}
+
+// An Image is a file that decodes.
+type Image struct {
+	Path    string
+	Longest int // side
+}
+
+// A Model is a glTF file that reads.
+type Model struct {
+	Path string
+	rig.Outline
+}
+
+// notSources are folders of tools' output and packages.
+var notSources = []string{"dist", "node_modules"}
+
+// Folder reads every image and model below the build's folder, and warns of those that are broken.
+func Folder(b *pipeline.Build) (found Found, err error) {
+	matches, err := b.Glob(".", "**/*")
+	if err != nil {
+		b.Report(pipeline.Diagnostic{Severity: pipeline.Error, File: b.DisplayPath("."), Message: err.Error(), Hint: pipeline.HintOf(err)})
+		return found, nil
+	}
+	each := make([]Found, len(matches.Files))
+	err = b.Each(len(each), func(i int) error {
+		if err := each[i].add(matches.Files[i], problem.Reader(b.ReadFile, pipeline.HintOf)); err != nil {
+			b.Report(pipeline.Diagnostic{Severity: pipeline.Warning, File: b.DisplayPath(matches.Files[i]), Message: err.Error(),
+				Hint: "the manifest leaves it out; add it once it is mended"})
+		}
+		return nil
+	})
+	for _, f := range each {
+		found.Images, found.Models, found.Broken = append(found.Images, f.Images...), append(found.Models, f.Models...), append(found.Broken, f.Broken...)
+	}
+	return found, err
+}
+
+func (f *Found) add(file string, read func(string) ([]byte, error)) error {
+	extension := strings.ToLower(path.Ext(file))
+	isImage := slices.Contains(decode.Extensions, extension)
+	if top, _, _ := strings.Cut(file, "/"); slices.Contains(notSources, top) {
+		if isImage {
+			f.Broken = []string{top + "/"}
+		}
+		return nil
+	}
+	if extension == ".glb" || extension == ".gltf" {
+		outline, err := rig.Describe(file, read)
+		if err == nil {
+			f.Models = []Model{{file, outline}}
+		}
+		return err
+	} else if !isImage {
+		return nil
+	}
+	f.Broken = []string{file}
+	data, err := read(file)
+	if err != nil {
+		return err
+	}
+	picture, err := new(decode.Decoder).Decode(file, data)
+	if err == nil {
+		f.Images, f.Broken = []Image{{file, max(picture.Frames[0].Width, picture.Frames[0].Height)}}, nil
+	}
+	return err
+}

@@ -1,0 +1,60 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"path/filepath"
+	"strings"
+
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/manifest"
+	"example.com/bake/stages/internal/pngenc"
+	"example.com/bake/stages/internal/raster"
+	"example.com/bake/stages/internal/survey"
+)
+
+// EncodePNG returns an image as an 8-bit RGBA PNG. Its rows must have no gap between them.
+func EncodePNG(m *image.NRGBA) []byte {
+	return pngenc.Encode(raster.Image{Width: m.Rect.Dx(), Height: m.Rect.Dy(), Pix: m.Pix}, 0)
+}
+
+// ArchiveName returns the name of a manifest's archive, as far as the manifest can be read.
+func ArchiveName(manifestPath string) (name string) {
+	_, _ = withBuild(context.Background(), manifestPath, func(b *pipeline.Build) error {
+		if m := manifest.Load(b); m != nil {
+			name = m.Name
+		}
+		return nil
+	})
+	return cmp.Or(name, strings.TrimSuffix(filepath.Base(manifestPath), filepath.Ext(manifestPath)))
+}
+
+// A Drafted is a first manifest for a folder.
+type Drafted struct {
+	Text           string // empty if the folder can't be read
+	Images, Models int
+	Diagnostics    []pipeline.Diagnostic // of the files that it leaves out
+}
+
+// Draft looks at the folder that a manifest is to be in, and writes nothing.
+func Draft(ctx context.Context, manifestPath string) (draft Drafted, err error) {
+	draft.Diagnostics, err = withBuild(ctx, manifestPath, func(b *pipeline.Build) error {
+		found, err := survey.Folder(b)
+		if err == nil && !b.Failed() {
+			draft = Drafted{Text: found.Manifest(), Images: len(found.Images), Models: len(found.Models)}
+		}
+		return err
+	})
+	return draft, err
+}
+
+// withBuild lends use the engine's files and workers, for work that makes no archive.
+func withBuild(ctx context.Context, manifestPath string, use func(*pipeline.Build) error) ([]pipeline.Diagnostic, error) {
+	result, err := pipeline.New(pipeline.Options{DryRun: true}).Build(ctx, pipeline.Target{Manifest: manifestPath,
+		Bake: func(b *pipeline.Build) (*pipeline.Archive, error) { return nil, use(b) }})
+	if err != nil {
+		return nil, err
+	}
+	return result.Diagnostics, nil
+}
