@@ -55,6 +55,7 @@ func TestPageSizes(t *testing.T) {
 		{"nothing", nil, plain, nil},
 		{"no padding at the edge", frames(1, 256, 256), padded, [][2]int{{256, 256}}},
 		{"padding between", frames(4, 127, 127), padded, [][2]int{{256, 256}}},
+		{"smallest pages", frames(3, 1, 1), Options{MaxSize: 2}, [][2]int{{2, 2}}},
 		{"padding overflows", frames(2, 128, 256), padded, [][2]int{{128, 256}, {128, 256}}},
 		{"square rather than strip", frames(16, 10, 10), padded, [][2]int{{46, 46}}},
 		{"grid without a hole", frames(35, 10, 10), plain, [][2]int{{50, 70}}},

@@ -15,7 +15,7 @@ func (p *packer) budget(area int) int {
 	case p.Effort > 0:
 		return max(area/16, 100_000)
 	}
-	return max(area/640, 500)
+	return max(area/900, 500)
 }
 
 // A lane is the trials of one method on one page. Lanes don't depend on each
@@ -97,7 +97,7 @@ func (p *packer) tryWidths(best Page, set []int, l lane) Page {
 	}
 	// Beyond 2:3 and 4:3 of a square's side, oddness outweighs likely gains.
 	square := int(math.Sqrt(float64(area)))
-	low := max(widest, area/min(side, max(tallest, square*3/2)))
+	low := min(side, max(widest, area/min(side, max(tallest, square*3/2))))
 	high := min(side, max(square*4/3, low*5/4))
 	for k := range l.trials {
 		// Steps of the golden ratio spread any number of trials evenly.

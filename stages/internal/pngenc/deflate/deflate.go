@@ -1,6 +1,6 @@
 // Package deflate compresses the rows of an RGBA8 PNG into blocks of RFC 1951.
 //
-// It looks for matches only where a pixel starts and ends them where one ends,
+// It looks for matches only where a pixel starts, and compares whole pixels,
 // which is a fraction of the work of a general encoder and loses next to
 // nothing. It uses only integers, so the output is the same on every CPU.
 package deflate
