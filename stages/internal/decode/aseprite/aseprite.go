@@ -1,0 +1,68 @@
+// Package aseprite flattens .aseprite and .ase files without the editor, as
+// docs/ase-file-specs.md in the Aseprite repository describes them.
+//
+// A frame is what the editor's canvas shows, which is composed in RGBA in every
+// colour mode. So opacity and blend modes count in indexed and grey sprites too,
+// where the editor's own PNG export ignores some of them.
+//
+// The cels of hidden layers are never read, so nothing in them is an error.
+package aseprite
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"example.com/bake/stages/internal/raster"
+)
+
+// Match reports whether data is an Aseprite file, even one that is cut short.
+func Match(data []byte) bool {
+	const firstFrameMagicAt = headerBytes + 4
+	if len(data) < 6 || binary.LittleEndian.Uint16(data[4:]) != fileMagic {
+		return false
+	}
+	// JPEG, TIFF and WebP keep a length or offset there, so two bytes aren't proof.
+	return len(data) < firstFrameMagicAt+2 ||
+		binary.LittleEndian.Uint16(data[firstFrameMagicAt:]) == frameMagic ||
+		int64(binary.LittleEndian.Uint32(data)) == int64(len(data))
+}
+
+// Decode returns a file's frames, tags, points and nine-slice borders. The
+// picture shares no memory with data. The error may be a *problem.Problem.
+func Decode(data []byte) (raster.Picture, error) {
+	s, err := readSprite(data)
+	if err != nil {
+		return raster.Picture{}, err
+	}
+	if err := s.checkWork(len(data)); err != nil {
+		return raster.Picture{}, err
+	}
+	picture := raster.Picture{Format: "aseprite", Loop: true, NineSlice: s.nineSlice()}
+	if picture.Tags, err = s.playTags(); err != nil {
+		return raster.Picture{}, err
+	}
+	if err := s.checkPlaces(picture.Tags); err != nil {
+		return raster.Picture{}, err
+	}
+
+	p := newPainter(s)
+	for i, f := range s.frames {
+		canvas, err := p.paint(i)
+		if err != nil {
+			return raster.Picture{}, err
+		}
+		picture.Frames = append(picture.Frames, canvas)
+		picture.Durations = append(picture.Durations, float64(f.milliseconds)/1000)
+	}
+	picture.Points = s.points()
+	picture.Warnings = s.warnings
+	return picture, nil
+}
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("this Aseprite file is damaged: "+format, args...)
+}
+
+func (s *sprite) warnf(format string, args ...any) {
+	s.warnings = append(s.warnings, fmt.Sprintf(format, args...))
+}

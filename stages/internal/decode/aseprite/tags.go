@@ -1,0 +1,114 @@
+package aseprite
+
+import (
+	"slices"
+
+	"example.com/bake/core/format"
+	"example.com/bake/stages/internal/problem"
+	"example.com/bake/stages/internal/raster"
+)
+
+// Directions of a tag.
+const (
+	forward = iota
+	reverse
+	pingPong
+	pingPongReverse
+)
+
+type tag struct {
+	name        string
+	first, last int
+	direction   uint8
+	passes      int // 0 loops; a ping-pong's way back is a pass of its own
+}
+
+func (s *sprite) readTags(r *reader) error {
+	count := r.uint16()
+	r.skip(8)
+	for ; count > 0 && !r.short; count-- {
+		t := tag{first: r.uint16(), last: r.uint16(), direction: r.uint8(), passes: r.uint16()}
+		r.skip(10) // padding and a colour
+		t.name = r.name()
+		s.tags = append(s.tags, t)
+	}
+	if r.short {
+		return damaged("its list of tags stops early")
+	}
+	return nil
+}
+
+// playTags spells out each tag. One tag within another doesn't change it.
+func (s *sprite) playTags() ([]raster.Tag, error) {
+	var played []raster.Tag
+	var total int64
+	named := map[string]bool{}
+	for _, t := range s.tags {
+		switch {
+		case t.first > t.last:
+			return nil, damaged("tag %q ends before it starts", t.name)
+		case t.direction > pingPongReverse:
+			return nil, problem.Errorf("tag %q has direction %d, which bake doesn't know", t.name, t.direction).Hintf("choose forward, reverse or ping-pong")
+		case t.name == "":
+			s.warnf("the tag that starts at frame %d is left out, since it has no name", t.first+1)
+			continue
+		case named[t.name]:
+			return nil, problem.Errorf("two tags are named %q", t.name).Hintf("rename one of them, since each tag becomes a texture")
+		}
+		named[t.name] = true
+
+		// The editor opens a file whose tags outlast its frames.
+		if t.first >= len(s.frames) {
+			s.warnf("tag %q is left out, since it starts after the last frame", t.name)
+			continue
+		}
+		if t.last >= len(s.frames) {
+			s.warnf("tag %q ends at frame %d, but stops at the last frame, %d", t.name, t.last+1, len(s.frames))
+			t.last = len(s.frames) - 1
+		}
+
+		length := t.length()
+		if length > format.MaxFrames {
+			return nil, problem.Errorf("tag %q plays %d frames, past the limit of %d", t.name, length, format.MaxFrames).Hintf("shorten it, or lower its repeat count")
+		}
+		if total += length; total > maxTagFrames {
+			return nil, problem.Errorf("its tags up to %q play %d frames, past the limit of %d", t.name, total, maxTagFrames).Hintf("use fewer tags, or lower their repeat counts")
+		}
+		played = append(played, raster.Tag{Name: t.name, Frames: t.frames(), Loop: t.passes == 0})
+	}
+	return played, nil
+}
+
+// bounces reports whether the tag turns round, showing the frame at each turn once.
+func (t tag) bounces() bool { return t.direction >= pingPong && t.first < t.last }
+
+func (t tag) length() int64 {
+	span, passes := int64(t.last-t.first+1), int64(t.passes)
+	switch {
+	case !t.bounces():
+		return span * max(passes, 1)
+	case passes == 0:
+		return 2 * (span - 1)
+	}
+	return passes*(span-1) + 1
+}
+
+func (t tag) frames() []int {
+	var cycle []int
+	for i := t.first; i <= t.last; i++ {
+		cycle = append(cycle, i)
+	}
+	if t.direction == reverse || t.direction == pingPongReverse {
+		slices.Reverse(cycle)
+	}
+	if t.bounces() {
+		for i := len(cycle) - 2; i > 0; i-- {
+			cycle = append(cycle, cycle[i])
+		}
+	}
+	frames := make([]int, t.length())
+	for i := range frames {
+		frames[i] = cycle[i%len(cycle)]
+	}
+	return frames
+}
