@@ -39,44 +39,48 @@ func blendRow(row, source []byte, mode blendMode, opacity uint8) {
 			*below = *top
 			below[3] = uint8(alpha)
 		case mode == normal:
-			*below = over(*below, *top, alpha)
+			cover(below, top, alpha)
 		default:
-			*below = mode.blend(*below, *top, alpha)
+			mode.blend(below, top, alpha)
 		}
 	}
 }
 
-// over lays the colour of top, at an alpha above 0, on below.
-func over(below, top pixel, alpha int) pixel {
+// cover lays the colour of top, at an alpha above 0, on below. Pixels go by
+// pointer, since copying one that was just written bytewise stalls the CPU.
+func cover(below, top *pixel, alpha int) {
 	total := alpha + int(below[3]) - times(int(below[3]), alpha)
-	channel := func(i int) uint8 {
-		return uint8(int32(below[i]) + (int32(top[i])-int32(below[i]))*int32(alpha)/int32(total))
+	for i := range 3 {
+		below[i] += uint8((int32(top[i]) - int32(below[i])) * int32(alpha) / int32(total))
 	}
-	return pixel{channel(0), channel(1), channel(2), uint8(total)}
+	below[3] = uint8(total)
 }
 
-// blend is over with a mode. Where below is partly clear the mode has less to
+// blend is cover with a mode. Where below is partly clear the mode has less to
 // work on: the editor moves from the normal result to the mode's in two steps,
 // first by the alpha below and then by both alphas.
-func (m blendMode) blend(below, top pixel, alpha int) pixel {
-	result, full := over(below, top, alpha), over(below, m.mix(below, top), alpha)
-	for _, share := range [2]int{int(below[3]), times(int(below[3]), alpha)} {
+func (m blendMode) blend(below, top *pixel, alpha int) {
+	full, mixed := *below, *top
+	shares := [2]int{int(below[3]), times(int(below[3]), alpha)}
+	m.mix(below, &mixed)
+	cover(&full, &mixed, alpha)
+	cover(below, top, alpha)
+	for _, share := range shares {
 		for i := range 3 {
-			result[i] += uint8(times(int(full[i])-int(result[i]), share))
+			below[i] += uint8(times(int(full[i])-int(below[i]), share))
 		}
 	}
-	return result
 }
 
-// mix returns the colour, without alpha, that the mode makes of two opaque ones.
-func (m blendMode) mix(below, top pixel) (mixed pixel) {
+// mix gives top the colour that the mode makes of the two, were both opaque.
+func (m blendMode) mix(below, top *pixel) {
 	if m >= hue && m <= luminosity {
-		return m.mixTones(toneOf(below), toneOf(top)).pixel()
+		*top = m.mixTones(toneOf(*below), toneOf(*top)).pixel()
+		return
 	}
 	for i := range 3 {
-		mixed[i] = uint8(m.mixChannel(int(below[i]), int(top[i])))
+		top[i] = uint8(m.mixChannel(int(below[i]), int(top[i])))
 	}
-	return mixed
 }
 
 func (m blendMode) mixChannel(below, top int) int {

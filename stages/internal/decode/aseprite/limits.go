@@ -15,9 +15,9 @@ const (
 	maxTagFrames  = 1 << 20 // of all tags together
 	maxPlaces     = 1 << 22 // of all points, in the whole sprite and in its tags
 
-	// Work counts in pixels drawn in the normal mode. Every file may have about
-	// a second of it, two coats on each frame, and more for each of its bytes.
-	freeWork    = 1 << 28
+	// Work counts in pixels drawn in the normal mode. Every file may have a few
+	// seconds of it at worst, two coats on each frame, and more for each of its bytes.
+	freeWork    = 1 << 27
 	freeCoats   = 2
 	workPerByte = 1 << 14
 

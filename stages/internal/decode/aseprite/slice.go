@@ -88,7 +88,8 @@ func (s *sprite) nineSlice() *[4]int {
 		right, bottom := int64(s.canvas.Dx())-c.x-c.width, int64(s.canvas.Dy())-c.y-c.height
 		switch {
 		case borders != nil:
-			s.warnf("the nine-patch of slice %q is left out, since a texture has only one and slice %q gives it", sl.name, owner)
+			// The owner's name is clipped, since any number of warnings may repeat it.
+			s.warnf("the nine-patch of slice %q is left out, since a texture has only one and slice %.64q gives it", sl.name, owner)
 		case min(c.x, c.y, right, bottom) < 0:
 			s.warnf("the nine-patch of slice %q is left out, since its centre reaches outside the canvas", sl.name)
 		default:

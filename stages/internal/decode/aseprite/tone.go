@@ -3,17 +3,15 @@ package aseprite
 // A tone is red, green and blue from 0 to 1, for the blend modes that work on
 // whole colours. The editor truncates their results, so the last bit can show:
 // the order of operations matters, and no product may fuse with a sum.
-type tone [3]float64
+type tone struct{ r, g, b float64 }
 
 func toneOf(p pixel) tone {
 	return tone{float64(p[0]) / 255, float64(p[1]) / 255, float64(p[2]) / 255}
 }
 
-func (t tone) pixel() (p pixel) {
-	for i, value := range t {
-		p[i] = uint8(int(float64(255 * value)))
-	}
-	return p
+func (t tone) pixel() pixel {
+	channel := func(value float64) uint8 { return uint8(int(float64(255 * value))) }
+	return pixel{channel(t.r), channel(t.g), channel(t.b), 255}
 }
 
 func (m blendMode) mixTones(below, top tone) tone {
@@ -28,12 +26,12 @@ func (m blendMode) mixTones(below, top tone) tone {
 	return below.withLuminosity(top.luminosity())
 }
 
-func (t tone) lowest() float64     { return min(t[0], t[1], t[2]) }
-func (t tone) highest() float64    { return max(t[0], t[1], t[2]) }
+func (t tone) lowest() float64     { return min(t.r, t.g, t.b) }
+func (t tone) highest() float64    { return max(t.r, t.g, t.b) }
 func (t tone) saturation() float64 { return t.highest() - t.lowest() }
 
 func (t tone) luminosity() float64 {
-	return float64(0.3*t[0]) + float64(0.59*t[1]) + float64(0.11*t[2])
+	return float64(0.3*t.r) + float64(0.59*t.g) + float64(0.11*t.b)
 }
 
 func (t tone) withSaturation(wanted float64) tone {
@@ -59,12 +57,10 @@ func (t tone) withLuminosity(wanted float64) tone {
 
 // spread returns each channel's distance from origin, times wanted/actual.
 func (t tone) spread(origin, wanted, actual float64) tone {
-	for i, value := range t {
-		t[i] = float64((value-origin)*wanted) / actual
-	}
-	return t
+	channel := func(value float64) float64 { return float64((value-origin)*wanted) / actual }
+	return tone{channel(t.r), channel(t.g), channel(t.b)}
 }
 
 func (t tone) plus(shift float64) tone {
-	return tone{t[0] + shift, t[1] + shift, t[2] + shift}
+	return tone{t.r + shift, t.g + shift, t.b + shift}
 }
