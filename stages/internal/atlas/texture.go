@@ -63,11 +63,11 @@ func (k *Plan) describe(source *manifest.Texture, result frames.Result) ([]*Text
 func (k *Plan) check(t *manifest.Texture, s frames.Sequence) (problems []*problem.Problem) {
 	count := len(s.Frames)
 	if t.Durations != nil && len(t.Durations) != count {
-		problems = append(problems, problem.Errorf("it has %d frames, but %d durations", count, len(t.Durations)).At("durations").Hintf(`give one for each frame, or use "fps"`))
+		problems = append(problems, problem.Errorf("it has %d durations, but its frame count is %d", len(t.Durations), count).At("durations").Hintf(`give one for each frame, or use "fps"`))
 	}
 	for _, point := range t.Points {
 		if len(point.Places) > count {
-			problems = append(problems, problem.Errorf("it has %d frames, but point %q has %d places", count, point.Name, len(point.Places)).At("points", point.Name).Hintf("give at most one for each frame"))
+			problems = append(problems, problem.Errorf("point %q has %d places, but the frame count is %d", point.Name, len(point.Places), count).At("points", point.Name).Hintf("give at most one for each frame"))
 		}
 	}
 	if b := t.NineSlice; b != nil {

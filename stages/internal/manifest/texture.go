@@ -144,7 +144,7 @@ func (o *TextureOptions) settle(given map[string]node) {
 	if _, ok := given["fps"]; ok {
 		o.Durations = nil
 	}
-	if n, ok := given["durations"]; ok && len(o.Durations) == 0 {
+	if n, ok := given["durations"]; ok && len(n.items()) == 0 {
 		n.mustBe("a list of seconds", "give one for each frame, or remove the key")
 	}
 	if _, scrolls := given["scroll"]; scrolls && o.Loop != nil && !*o.Loop {

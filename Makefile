@@ -1,0 +1,40 @@
+GO ?= go
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+
+.PHONY: build demo test test-race lint generate freeze clean
+
+build:
+	$(GO) build -o bin/bake ./cmd/bake
+
+# Bakes the examples and lists what came out.
+demo: build
+	bin/bake build -o dist manifests/*.yaml
+	@for manifest in manifests/*.yaml; do echo; bin/bake inspect dist/$$(basename $$manifest .yaml).zip || exit; done
+
+test:
+	$(GO) test ./...
+
+test-race:
+	$(GO) test -race ./...
+
+lint: $(GOLANGCI)
+	@unformatted=$$(gofmt -l cmd core pipeline stages); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	$(GO) vet ./...
+	$(GOLANGCI) run
+
+$(GOLANGCI):
+	GOBIN=$(CURDIR)/$(dir $@) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+# Rewrites the JSON Schema and the vector assembly.
+generate:
+	$(GO) test ./stages/internal/manifest -run TestSchemaFile -update
+	$(GO) generate ./...
+
+# Bakes the frozen archive again. Never do this for a format that has been released.
+freeze: build
+	bin/bake build --no-cache -o testdata/frozen testdata/frozen/format1.yaml
+	$(GO) test ./core/archive -run TestFrozen -update
+
+clean:
+	rm -rf bin dist

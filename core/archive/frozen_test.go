@@ -1,0 +1,148 @@
+package archive_test
+
+import (
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"example.com/bake/core/archive"
+)
+
+var update = flag.Bool("update", false, "rewrite the listing of the frozen archive")
+
+const frozen = "../../testdata/frozen/format1.zip"
+
+// An archive of each format must open, whole, for good.
+func TestFrozen(t *testing.T) {
+	a := open(t)
+	var got strings.Builder
+	if err := readAll(&got, a); err != nil {
+		t.Fatal(err)
+	}
+	if err := a.Verify(); err != nil {
+		t.Fatal(err)
+	}
+	listing := strings.TrimSuffix(frozen, ".zip") + ".txt"
+	if *update {
+		if err := os.WriteFile(listing, []byte(got.String()), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, _ := os.ReadFile(listing)
+	if diff := cmp.Diff(string(want), got.String()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func open(t testing.TB) *archive.Archive {
+	a, err := archive.Open(frozen)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { a.Close() })
+	return a
+}
+
+// readAll lists all that a game can learn from an archive.
+func readAll(w io.Writer, a *archive.Archive) error {
+	fmt.Fprintln(w, a.Name(), a.Format(), a.Levels())
+	for _, read := range []func(io.Writer, *archive.Archive) error{readAtlases, readTextures, readRigs} {
+		if err := read(w, a); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readAtlases(w io.Writer, a *archive.Archive) error {
+	atlases, err := a.Atlases()
+	var pixels image.NRGBA
+	for _, atlas := range atlases {
+		fmt.Fprintln(w, "atlas", atlas.Name(), "premultiplied", atlas.Premultiplied())
+		for _, page := range atlas.Pages() {
+			for level := range archive.Level(len(a.Levels())) {
+				if err := page.ReadImage(&pixels, level); err != nil {
+					return err
+				}
+				file, _ := page.File(level)
+				fmt.Fprintf(w, "  %s %v pixels %08x\n", file.Entry, page.Size(), crc32.ChecksumIEEE(pixels.Pix))
+			}
+		}
+	}
+	return err
+}
+
+func readTextures(w io.Writer, a *archive.Archive) error {
+	textures, err := a.Textures()
+	if err != nil {
+		return err
+	}
+	for _, t := range textures {
+		fmt.Fprintf(w, "texture %s loops %v average %06x %06x\n", t.Name(), t.Loops(), t.Average(0), t.Average(1))
+		if id, ok := t.ID(); ok {
+			fmt.Fprintln(w, "  id", id)
+		}
+		if x, y, ok := t.Pivot(); ok {
+			fmt.Fprintln(w, "  pivot", x, y)
+		}
+		fmt.Fprintln(w, "  frames at", t.FrameAt(-0.1), t.FrameAt(0.1), t.FrameAt(0.45), t.FrameAt(100.25))
+		if err := readFrames(w, t); err != nil {
+			return err
+		}
+	}
+	groups, err := a.Groups()
+	fmt.Fprintln(w, "groups", groups)
+	return err
+}
+
+func readFrames(w io.Writer, t *archive.Texture) error {
+	if borders, ok := t.NineSlice(); ok {
+		fmt.Fprintln(w, "  nine-slice", borders)
+	}
+	var pixels image.NRGBA
+	for n := range t.FrameCount() {
+		f := t.Frame(n)
+		if f.Size.X*f.Size.Y > 1<<20 {
+			continue // a fuzzer's, and too slow
+		}
+		if err := t.ReadImage(&pixels, n, 0); err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "  %v rotated %v at %v of %v for %.4f pixels %08x", f.Rect, f.Rotated, f.Offset, f.Size, f.Duration, crc32.ChecksumIEEE(pixels.Pix))
+		for _, name := range t.Points() {
+			point, _ := t.Point(name, n)
+			fmt.Fprint(w, " ", name, point)
+		}
+		fmt.Fprintln(w)
+	}
+	return nil
+}
+
+func readRigs(w io.Writer, a *archive.Archive) error {
+	for _, name := range a.Rigs() {
+		rig, err := a.Rig(name)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintln(w, "rig", rig.Name(), rig.FPS(), rig.Sockets(), rig.Clips())
+		for _, clip := range rig.Clips() {
+			for _, socket := range rig.Sockets() {
+				track, err := rig.Track(clip.Name, socket.Name)
+				if err != nil {
+					return err
+				}
+				for _, time := range []float64{0.41, track.Duration() - 0.01} {
+					fmt.Fprintf(w, "  %s %s %.2f %.4f\n", clip.Name, socket.Name, time, track.At(time))
+				}
+			}
+		}
+	}
+	return nil
+}
