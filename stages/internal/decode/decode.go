@@ -3,11 +3,40 @@ package decode
 
 import (
 	"bytes"
+	"fmt"
+	"path"
+	"strings"
 
+	"example.com/bake/stages/internal/decode/bmp"
+	"example.com/bake/stages/internal/decode/dds"
+	"example.com/bake/stages/internal/decode/gif"
+	"example.com/bake/stages/internal/decode/jpeg"
 	"example.com/bake/stages/internal/decode/png"
+	"example.com/bake/stages/internal/decode/qoi"
+	"example.com/bake/stages/internal/decode/tga"
+	"example.com/bake/stages/internal/decode/tiff"
+	"example.com/bake/stages/internal/decode/webp"
 	"example.com/bake/stages/internal/problem"
 	"example.com/bake/stages/internal/raster"
 )
+
+// Extensions are those of the files that a Decoder reads, for suggesting globs.
+var Extensions = []string{".png", ".apng", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".qoi", ".dds"}
+
+// formats are tried in order, so those with the weakest signatures come last.
+var formats = [...]struct {
+	match  func(data []byte) bool
+	decode func(data []byte) (raster.Picture, error)
+}{
+	{jpeg.Match, jpeg.Decode},
+	{gif.Match, gif.Decode},
+	{webp.Match, webp.Decode},
+	{tiff.Match, tiff.Decode},
+	{qoi.Match, qoi.Decode},
+	{dds.Match, dds.Decode},
+	{bmp.Match, bmp.Decode},
+	{tga.Match, tga.Decode},
+}
 
 // A Decoder reuses its memory from file to file. The zero value is ready, for one goroutine.
 type Decoder struct {
@@ -16,19 +45,27 @@ type Decoder struct {
 
 // Decode reads the file that is named name. The caller may change the pixels,
 // which are valid until the next call. The error may be a [*problem.Problem].
-func (d *Decoder) Decode(name string, data []byte) (raster.Picture, error) {
-	switch {
-	case bytes.HasPrefix(data, []byte("\x89PNG")):
+func (d *Decoder) Decode(name string, data []byte) (picture raster.Picture, err error) {
+	// Damage can make a library panic. The guard is here alone, so that the
+	// fuzz tests of each format still see it.
+	defer func() {
+		if cause := recover(); cause != nil {
+			picture, err = raster.Picture{}, fmt.Errorf("the file is damaged in a way that its decoder can't describe (%v)", cause)
+		}
+	}()
+	if bytes.HasPrefix(data, []byte("\x89PNG")) {
 		return d.png.Decode(data)
-	case len(data) == 0:
-		return raster.Picture{}, problem.Errorf("the file is empty").Hintf("export it again")
-	case bytes.HasPrefix(data, []byte("version https://git-lfs")):
-		return raster.Picture{}, problem.Errorf("this is a Git LFS pointer, not the image itself").Hintf(`run "git lfs pull"`)
-	case bytes.HasPrefix(data, []byte("8BPS")):
-		return raster.Picture{}, problem.Errorf("this is a Photoshop (PSD) document").Hintf("export it as PNG")
 	}
-	return raster.Picture{}, problem.Errorf("this is not an image that bake can read").Hintf("export it as PNG")
+	for _, format := range formats {
+		if format.match(data) {
+			return format.decode(data)
+		}
+	}
+	if foreign := explainForeign(data); foreign != nil {
+		return raster.Picture{}, foreign
+	}
+	if strings.EqualFold(path.Ext(name), ".tga") {
+		return tga.Decode(data)
+	}
+	return raster.Picture{}, problem.Errorf("this is not an image that bake can read").Hintf(hintExport)
 }
-
-// Extensions are those of the files that a Decoder reads, for suggesting globs.
-var Extensions = []string{".png", ".apng"}
