@@ -60,6 +60,5 @@ func (k *bakery) rigEntries(r manifest.Rig, sampled sampledRig, folder string) (
 		table.Clips = append(table.Clips, format.Clip{Name: clip.Name, Duration: clip.Duration, Samples: clip.Samples, Ref: entry.Ref(tracks)})
 		entries = append(entries, tracks)
 	}
-	described, err := entry.JSON(k.build, folder+"/rig.json", table, k.effort)
-	return bakedTable{format.NamedRef{Name: r.Name, Ref: entry.Ref(described)}, append(entries, described)}, err
+	return k.describe(r.Name, folder+"/rig.json", table, entries...)
 }

@@ -46,14 +46,20 @@ type bakery struct {
 	manifest *manifest.Manifest
 	effort   entry.Effort
 
-	atlases []atlas.Baked
-	rigs    []bakedTable
+	atlases        []atlas.Baked
+	rigs, controls []bakedTable
 }
 
 // A bakedTable is a table that the index names, and all the entries that go with it.
 type bakedTable struct {
 	ref     format.NamedRef
 	entries []pipeline.Entry
+}
+
+// describe adds to entries the table that points to them.
+func (k *bakery) describe(name, tableEntry string, table any, entries ...pipeline.Entry) (bakedTable, error) {
+	described, err := entry.JSON(k.build, tableEntry, table, k.effort)
+	return bakedTable{format.NamedRef{Name: name, Ref: entry.Ref(described)}, append(entries, described)}, err
 }
 
 func (k *bakery) bake() (*pipeline.Archive, error) {
@@ -71,7 +77,7 @@ func (k *bakery) bake() (*pipeline.Archive, error) {
 	return k.assemble(table)
 }
 
-// plan lists the atlases and rigs, which don't depend on each other.
+// plan lists the atlases, rigs and controls, which don't depend on each other.
 func (k *bakery) plan() ([]pipeline.Unit, error) {
 	m := k.manifest
 	k.atlases, k.rigs = make([]atlas.Baked, len(m.Atlases)), make([]bakedTable, len(m.Rigs))
@@ -89,6 +95,10 @@ func (k *bakery) plan() ([]pipeline.Unit, error) {
 	for i, folder := range entry.SafeNames(m.Rigs, func(r manifest.Rig) string { return r.Name }) {
 		units = append(units, k.rigUnit(m.Rigs[i], "rigs/"+folder, &k.rigs[i]))
 	}
+	k.controls = make([]bakedTable, len(m.Controls))
+	for i, folder := range entry.SafeNames(m.Controls, func(c manifest.Control) string { return c.Name }) {
+		units = append(units, k.controlUnit(m.Controls[i], "controls/"+folder, &k.controls[i]))
+	}
 	return units, err
 }
 
@@ -104,6 +114,9 @@ func (k *bakery) assemble(table format.TextureTable) (*pipeline.Archive, error) 
 	index := format.Index{Format: format.Version, Name: k.manifest.Name, Levels: k.manifest.Levels, Textures: entry.Ref(textures)}
 	for _, rig := range k.rigs {
 		index.Rigs, entries = append(index.Rigs, rig.ref), append(entries, rig.entries...)
+	}
+	for _, control := range k.controls {
+		index.Controls, entries = append(index.Controls, control.ref), append(entries, control.entries...)
 	}
 	indexEntry, err := entry.JSON(k.build, format.IndexEntry, index, k.effort)
 	return &pipeline.Archive{Name: k.manifest.Name, Entries: slices.Concat(entries, []pipeline.Entry{indexEntry})}, err

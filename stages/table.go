@@ -2,7 +2,6 @@ package stages
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -34,34 +33,43 @@ func (k *bakery) textureTable() format.TextureTable {
 			t.Source.Report(problem.Errorf("the name %q is also made by %s at %s", t.Table.Name, first.Place, first.Where()).Hintf("rename the texture or the tag"))
 		}
 	}
-	if len(k.manifest.Groups) > 0 {
-		table.Groups = k.groups(textures)
+	known := frameCounts{textures: textures, complete: k.manifest.Complete && !slices.ContainsFunc(textures, func(t *atlas.Texture) bool { return t.FrameCount() == 0 })}
+	for _, g := range k.manifest.Groups {
+		table.Groups = append(table.Groups, format.Group{Name: g.Name, Textures: append([]string{}, g.Textures...), FrameCount: known.combined(g)})
+	}
+	for _, c := range k.manifest.Controls {
+		known.of(c.Texture, c.Place, "texture")
 	}
 	return table
 }
 
-func (k *bakery) groups(textures []*atlas.Texture) (groups []format.Group) {
-	counts, complete := map[string]int{}, k.manifest.Complete
-	for _, t := range textures {
-		counts[t.Table.Name], complete = t.FrameCount(), complete && t.FrameCount() > 0
-	}
-	for _, g := range k.manifest.Groups {
-		groups = append(groups, format.Group{Name: g.Name, Textures: append([]string{}, g.Textures...), FrameCount: combine(g, counts, complete)})
-	}
-	return groups
+// frameCounts answers the names in groups and controls.
+type frameCounts struct {
+	textures []*atlas.Texture // sorted by name
+	complete bool             // if not, a name that seems missing may be a faulty texture's
 }
 
-// combine reports a missing texture only if all have been read, since a faulty one may have its name.
-func combine(g manifest.Group, counts map[string]int, complete bool) int64 {
-	var members []int
-	for i, name := range g.Textures {
-		count, known := counts[name]
-		if !known && complete {
-			g.Report(problem.Errorf("there is no texture %q", name).At(strconv.Itoa(i)).Hintf("%s", spell.Hint(name, slices.Sorted(maps.Keys(counts)))))
-		}
-		members = append(members, max(count, 1))
+func (f frameCounts) of(name string, user manifest.Place, key string) int {
+	i, found := slices.BinarySearchFunc(f.textures, name, func(t *atlas.Texture, name string) int { return cmp.Compare(t.Table.Name, name) })
+	if found {
+		return max(1, f.textures[i].FrameCount())
 	}
-	combined, ok := texel.CombinedFrames(members...)
+	if f.complete {
+		names := make([]string, len(f.textures))
+		for i, t := range f.textures {
+			names[i] = t.Table.Name
+		}
+		user.Report(problem.Errorf("there is no texture %q", name).At(key).Hintf("%s", spell.Hint(name, names)))
+	}
+	return 1
+}
+
+func (f frameCounts) combined(g manifest.Group) int64 {
+	counts := make([]int, len(g.Textures))
+	for i, name := range g.Textures {
+		counts[i] = f.of(name, g.Place, strconv.Itoa(i))
+	}
+	combined, ok := texel.CombinedFrames(counts...)
 	if !ok {
 		g.Report(problem.Errorf("its combined frame count overflows the limit of %d", int64(math.MaxInt64)).Hintf("split the group, or choose frame counts with common factors"))
 	}

@@ -42,6 +42,9 @@ func (l *listing) print(path string) {
 	printSection(l.Groups, "GROUP\tFRAMES\tTEXTURES", func(g groupListing) []string {
 		return []string{strconv.FormatInt(g.FrameCount, 10), brief(g.Textures)}
 	})
+	printSection(l.Controls, "CONTROL\tTEXTURE\tCOORDINATES\tSAMPLES\tVARIABLES", func(c controlListing) []string {
+		return []string{c.Texture, strconv.Itoa(c.Coordinates), strconv.Itoa(c.Samples), brief(slices.Sorted(maps.Keys(c.Variables)))}
+	})
 	printSection(l.Rigs, "RIG\tSOCKETS\tCLIPS", func(r rigListing) []string {
 		return []string{brief(slices.Sorted(maps.Keys(r.Sockets))), brief(slices.Sorted(maps.Keys(r.Clips)))}
 	})
@@ -63,6 +66,9 @@ func (t textureListing) row(level string) []string {
 		}
 	}
 	var also []string
+	if t.Anim != nil {
+		also = append(also, t.Anim.Mode.String())
+	}
 	if t.Pivot != nil {
 		also = append(also, fmt.Sprintf("pivot %g", t.Pivot))
 	}

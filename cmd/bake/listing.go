@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"example.com/bake/core/archive"
+	"example.com/bake/core/texanim"
 )
 
 // A listing is what inspect prints as JSON. Its fields are a promise to scripts.
@@ -18,6 +19,7 @@ type listing struct {
 	Atlases    map[string]atlasListing   `json:"atlases"`
 	Groups     map[string]groupListing   `json:"groups"`
 	Rigs       map[string]rigListing     `json:"rigs"`
+	Controls   map[string]controlListing `json:"controls"`
 }
 
 type textureListing struct {
@@ -29,6 +31,7 @@ type textureListing struct {
 	Loop       bool                    `json:"loop"`
 	Durations  []float64               `json:"durations"`
 	Average    map[string]*string      `json:"average"`
+	Anim       *texanim.Animation      `json:"anim,omitempty"`
 	Pivot      []float64               `json:"pivot,omitempty"`
 	NineSlice  []int                   `json:"nine_slice,omitempty"`
 	Points     map[string][][3]float64 `json:"points,omitempty"`
@@ -53,6 +56,14 @@ type groupListing struct {
 	Textures   []string `json:"textures"`
 }
 
+type controlListing struct {
+	Texture     string           `json:"texture"`
+	Variables   map[string][]any `json:"variables"`
+	Coordinates int              `json:"coordinates"`
+	Samples     int              `json:"samples"`
+	FPS         float64          `json:"fps"`
+}
+
 type rigListing struct {
 	FPS     float64                  `json:"fps"`
 	Sockets map[string]socketListing `json:"sockets"`
@@ -72,7 +83,7 @@ type clipListing struct {
 
 func list(a openArchive) (*listing, error) {
 	l := &listing{Format: a.Format(), Name: a.Name(), Levels: a.Levels(), Textures: map[string]textureListing{},
-		Atlases: map[string]atlasListing{}, Groups: map[string]groupListing{}, Rigs: map[string]rigListing{}}
+		Atlases: map[string]atlasListing{}, Groups: map[string]groupListing{}, Rigs: map[string]rigListing{}, Controls: map[string]controlListing{}}
 	if info, err := os.Stat(a.path); err == nil {
 		l.Bytes = info.Size()
 	}
@@ -99,6 +110,13 @@ func list(a openArchive) (*listing, error) {
 		}
 		l.Rigs[name] = listRig(rig)
 	}
+	for _, name := range a.Controls() {
+		control, err := a.Control(name)
+		if err != nil {
+			return nil, err
+		}
+		l.Controls[name] = listControl(control)
+	}
 	return l, nil
 }
 
@@ -108,6 +126,9 @@ func listTexture(t *archive.Texture, levels []string) textureListing {
 		Average: map[string]*string{}, Pivot: pivotOf(t), NineSlice: nineSliceOf(t), Points: map[string][][3]float64{}}
 	if id, ok := t.ID(); ok {
 		l.ID = &id
+	}
+	if animation, ok := t.Anim(); ok {
+		l.Anim = &animation
 	}
 	for n := range t.FrameCount() {
 		l.Durations = append(l.Durations, t.Frame(n).Duration)
@@ -154,6 +175,15 @@ func listAtlas(atlas *archive.Atlas) atlasListing {
 		}
 	}
 	l.VideoBytes = 4 * l.Area
+	return l
+}
+
+func listControl(control *archive.Control) controlListing {
+	l := controlListing{Texture: control.Texture(), Variables: map[string][]any{}, Coordinates: control.Len()}
+	l.Samples, l.FPS = control.Samples()
+	for _, v := range control.Variables() {
+		l.Variables[v.Name] = v.Values
+	}
 	return l
 }
 

@@ -11,16 +11,22 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/bake/core/archive"
+	"example.com/bake/core/texanim"
+	"example.com/bake/pipeline/spell"
 )
 
 func sampleCommand() *cli.Command {
 	return &cli.Command{
 		Name: "sample", Usage: "show what a game would see at some times", ArgsUsage: "[ARCHIVE]",
-		Description: examples("Name a texture, or a rig with a clip and a socket.",
+		Description: examples("Name a texture, a control, or a rig with a clip and a socket.",
 			"bake sample --texture lava --time 0,0.5,1 dist/swamp.zip",
+			"bake sample --control wall --set damaged=true dist/effects.zip",
 			"bake sample --rig knight --clip Idle --socket weapon --json dist/swamp.zip"),
 		Flags: []cli.Flag{
 			textureFlag(),
+			&cli.IntFlag{Name: "side", Value: texanim.AllSides, DefaultText: "the one that moves", Usage: "for an anim texture's transform, face `N`"},
+			&cli.StringFlag{Name: "control", Usage: "a control's `NAME`"},
+			&cli.StringSliceFlag{Name: "set", Usage: "give a variable of the control a value, as `VAR=VALUE`"},
 			&cli.StringFlag{Name: "rig", Usage: "a rig's `NAME`"},
 			&cli.StringFlag{Name: "clip", Usage: "the `NAME` of one of the rig's clips"},
 			&cli.StringFlag{Name: "socket", Usage: "the `NAME` of one of the rig's sockets"},
@@ -38,6 +44,7 @@ type sampler func(time float64) fmt.Stringer
 // samplers are by the flag that names their subject.
 var samplers = map[string]func(*cli.Context, openArchive) (sampler, error){
 	"texture": sampleTexture,
+	"control": sampleControl,
 	"rig":     sampleSocket,
 }
 
@@ -51,6 +58,12 @@ func checkSampleFlags(c *cli.Context) error {
 	}
 	if c.IsSet("rig") != c.IsSet("clip") || c.IsSet("rig") != c.IsSet("socket") {
 		return usagef(c, "--rig, --clip and --socket go together")
+	}
+	if c.IsSet("set") && !c.IsSet("control") || c.IsSet("side") && !c.IsSet("texture") {
+		return usagef(c, "--set goes with --control, and --side with --texture")
+	}
+	if slices.ContainsFunc(c.StringSlice("set"), func(setting string) bool { return !strings.Contains(setting, "=") }) {
+		return usagef(c, "--set takes VAR=VALUE, as in damaged=true")
 	}
 	_, err := sampleTimes(c)
 	return err
@@ -89,13 +102,23 @@ func sample(c *cli.Context, a openArchive) error {
 type textureSample struct {
 	Time      float64               `json:"time"`
 	Frame     int                   `json:"frame"`
+	UV        *uvSample             `json:"uv,omitempty"`
 	Pivot     []float64             `json:"pivot,omitempty"`
 	NineSlice []int                 `json:"nine_slice,omitempty"`
 	Points    map[string][3]float64 `json:"points,omitempty"`
 }
 
+type uvSample struct {
+	Offset   [2]float64 `json:"offset"`
+	Scale    [2]float64 `json:"scale"`
+	Rotation float64    `json:"rotation"`
+}
+
 func (s textureSample) String() string {
 	text := fmt.Sprintf("frame %d", s.Frame)
+	if s.UV != nil {
+		text += fmt.Sprintf(", offset %.4g, scale %.4g, rotation %.4g", s.UV.Offset, s.UV.Scale, s.UV.Rotation)
+	}
 	if s.Pivot != nil {
 		text += fmt.Sprintf(", pivot %g", s.Pivot)
 	}
@@ -112,11 +135,63 @@ func sampleTexture(c *cli.Context, a openArchive) (sampler, error) {
 	t, err := a.texture(c.String("texture"))
 	return func(time float64) fmt.Stringer {
 		s := textureSample{Time: time, Frame: t.FrameAt(time), Pivot: pivotOf(t), NineSlice: nineSliceOf(t), Points: map[string][3]float64{}}
+		if _, ok := t.Anim(); ok {
+			s.UV = new(uvSample(t.TransformAt(time, c.Int("side"))))
+		}
 		for _, name := range t.Points() {
 			s.Points[name] = placeOf(t, name, s.Frame)
 		}
 		return s
 	}, err
+}
+
+type controlSample struct {
+	Time            float64      `json:"time"`
+	Coordinates     [][2]float32 `json:"coordinates"`
+	PageCoordinates [][2]float32 `json:"page_coordinates"`
+}
+
+func (s controlSample) String() string { return fmt.Sprintf("coordinates %.4g", s.Coordinates) }
+
+func sampleControl(c *cli.Context, a openArchive) (sampler, error) {
+	control, err := a.Control(c.String("control"))
+	if err != nil {
+		return nil, a.missing(err, c.String("control"), a.Controls())
+	}
+	var state archive.State
+	for _, setting := range c.StringSlice("set") {
+		name, value, _ := strings.Cut(setting, "=")
+		if state, err = setVariable(a, control, state, name, value); err != nil {
+			return nil, err
+		}
+	}
+	t, err := a.Texture(control.Texture())
+	return func(time float64) fmt.Stringer {
+		return controlSample{time, control.Coordinates(nil, state, time), control.PageCoordinates(nil, state, time, t.Frame(t.FrameAt(time)))}
+	}, err
+}
+
+// setVariable tries text as a boolean, a number and a string. In double quotes it is only a string.
+func setVariable(a openArchive, control *archive.Control, state archive.State, name, text string) (archive.State, error) {
+	variables := control.Variables()
+	i := slices.IndexFunc(variables, func(v archive.Variable) bool { return v.Name == name })
+	if i < 0 {
+		return 0, fail(a.path, fmt.Sprintf("control %q has no variable %q", control.Name(), name),
+			spell.Hint(name, mapped(variables, func(v archive.Variable) string { return v.Name })))
+	}
+	var readings []any
+	if folded := strings.ToLower(text); folded == "true" || folded == "false" {
+		readings = append(readings, folded == "true")
+	} else if number, err := strconv.ParseFloat(text, 64); err == nil {
+		readings = append(readings, number)
+	}
+	for _, value := range append(readings, text, strings.Trim(text, `"`)) {
+		if next, err := control.With(state, name, value); err == nil {
+			return next, nil
+		}
+	}
+	return 0, fail(a.path, fmt.Sprintf("variable %q never takes the value %q", name, text),
+		spell.Hint(text, mapped(variables[i].Values, func(v any) string { return fmt.Sprint(v) })))
 }
 
 type socketSample struct {

@@ -41,6 +41,7 @@ type Archive struct {
 
 	textures func() (*textureTable, error)
 	rigs     map[string]func() (*Rig, error)
+	controls map[string]func() (*Control, error)
 	pages    pageCache
 }
 
@@ -86,6 +87,7 @@ func New(r io.ReaderAt, size int64) (*Archive, error) {
 	}
 	a.textures = sync.OnceValues(a.readTextureTable)
 	a.rigs = onDemand(a.index.Rigs, a.readRig)
+	a.controls = onDemand(a.index.Controls, a.readControl)
 	return a, nil
 }
 

@@ -61,7 +61,8 @@ func TestLookUpsDoNotAllocate(t *testing.T) {
 	rig, _ := a.Rig("turret")
 	loader := archive.NewLoader(a)
 	var pixels image.NRGBA
-	time := 0.0
+	var corners [][2]float32
+	time, depth := 0.0, "far"
 	allocations := testing.AllocsPerRun(50, func() {
 		time += 0.013
 		glow, _ := a.Texture("glow")
@@ -71,6 +72,11 @@ func TestLookUpsDoNotAllocate(t *testing.T) {
 		glow.Frame(glow.FrameAt(time))
 		glow.Point("lamp", 1)
 		track.At(time)
+		peek, _ := a.Control("peek")
+		state, _ := peek.With(0, "depth", depth)
+		state, _ = peek.With(state, "depth", 1+len(corners)/2)
+		corners = peek.PageCoordinates(corners, state, time, glow.Frame(0))
+		glow.TransformAt(time, 0)
 		_, _ = loader.Texels(water, water.FrameAt(time))
 		_ = water.ReadImage(&pixels, water.FrameAt(time), 1)
 	})

@@ -68,6 +68,8 @@ func TestDamagedTables(t *testing.T) {
 		{"textures.json", `"level":"dark"`, `"level":"other"`, archive.ErrDamaged},
 		{"rigs/turret/rig.json", `"samples":`, `"samples":1`, archive.ErrDamaged},
 		{"rigs/turret/rig.json", `"fps":`, `"fps":-`, archive.ErrDamaged},
+		{"controls/peek/control.json", `"values":[`, `"values":[[],`, archive.ErrDamaged},
+		{"controls/peek/control.json", `"samples":`, `"samples":9`, archive.ErrDamaged},
 		{"pages/default/dark/0.png", "IDAT", "IDAX", archive.ErrDamaged},
 	} {
 		entries := maps.Clone(whole)

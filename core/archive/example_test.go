@@ -84,3 +84,23 @@ func ExampleLoader() {
 	// 1 true 256 texels
 	// 2 false 0 texels
 }
+
+func ExampleControl() {
+	assets, err := archive.Open("../../testdata/frozen/format1.zip")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer assets.Close()
+
+	peek, err := assets.Control("peek")
+	if err != nil {
+		log.Fatal(err)
+	}
+	open, err := peek.With(0, "open", true)
+	if err != nil {
+		log.Fatal(err)
+	}
+	corners := make([][2]float32, peek.Len())
+	fmt.Println(peek.Coordinates(corners, open, 0.25))
+	// Output: [[0.5 0.25] [1 1]]
+}

@@ -1,6 +1,7 @@
 package archive_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"hash/crc32"
@@ -53,7 +54,7 @@ func open(t testing.TB) *archive.Archive {
 // readAll lists all that a game can learn from an archive.
 func readAll(w io.Writer, a *archive.Archive) error {
 	fmt.Fprintln(w, a.Name(), a.Format(), a.Levels())
-	for _, read := range []func(io.Writer, *archive.Archive) error{readAtlases, readTextures, readRigs} {
+	for _, read := range []func(io.Writer, *archive.Archive) error{readAtlases, readTextures, readControls, readRigs} {
 		if err := read(w, a); err != nil {
 			return err
 		}
@@ -92,6 +93,9 @@ func readTextures(w io.Writer, a *archive.Archive) error {
 		if x, y, ok := t.Pivot(); ok {
 			fmt.Fprintln(w, "  pivot", x, y)
 		}
+		if animation, ok := t.Anim(); ok {
+			fmt.Fprintf(w, "  anim %v needs transform %v %.4f\n", animation, t.NeedsTransform(), t.TransformAt(0.25, 2))
+		}
 		fmt.Fprintln(w, "  frames at", t.FrameAt(-0.1), t.FrameAt(0.1), t.FrameAt(0.45), t.FrameAt(100.25))
 		if err := readFrames(w, t); err != nil {
 			return err
@@ -121,6 +125,27 @@ func readFrames(w io.Writer, t *archive.Texture) error {
 			fmt.Fprint(w, " ", name, point)
 		}
 		fmt.Fprintln(w)
+	}
+	return nil
+}
+
+func readControls(w io.Writer, a *archive.Archive) error {
+	for _, name := range a.Controls() {
+		c, err := a.Control(name)
+		if err != nil {
+			return err
+		}
+		t, _ := a.Texture(c.Texture())
+		fmt.Fprintln(w, "control", c.Name(), c.Texture(), c.Variables())
+		var state archive.State
+		for _, v := range c.Variables() {
+			for _, value := range v.Values {
+				if state, err = c.With(state, v.Name, value); err != nil && !errors.Is(err, archive.ErrNotFound) {
+					return err
+				}
+				fmt.Fprintf(w, "  %s=%v %v on the page %.4f\n", v.Name, value, c.Coordinates(nil, state, 1.5), c.PageCoordinates(nil, state, 1.5, t.Frame(0)))
+			}
+		}
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/bake/core/format"
+	"example.com/bake/core/texanim"
 )
 
 // A Texture is a list of frames in play order; a still has one. A looping
@@ -39,6 +40,18 @@ func (f Frame) Trimmed() image.Rectangle {
 		size.X, size.Y = size.Y, size.X
 	}
 	return image.Rectangle{Min: f.Offset, Max: f.Offset.Add(size)}
+}
+
+// PageUV maps a coordinate of an untrimmed, unrotated frame, with s right and t
+// up, to fractions of its page from the top left. The result stays within Rect.
+func (f Frame) PageUV(s, t float32) (u, v float32) {
+	if f.Page == nil {
+		return 0, 0
+	}
+	s, t = min(max(s, 0), 1), min(max(t, 0), 1)
+	page := f.Page.Size()
+	return (float32(f.Rect.Min.X) + s*float32(f.Rect.Dx())) / float32(page.X),
+		(float32(f.Rect.Max.Y) - t*float32(f.Rect.Dy())) / float32(page.Y)
 }
 
 // A Point is a 2D socket in one frame: pixels from the untrimmed frame's top
@@ -142,6 +155,29 @@ func (t *Texture) Average(level Level) int {
 		return -1
 	}
 	return int(t.stored.Average[level])
+}
+
+// Anim returns the texture's animation by mode mask, if it has one.
+func (t *Texture) Anim() (texanim.Animation, bool) {
+	if t == nil || t.stored.Anim == nil {
+		return texanim.Animation{}, false
+	}
+	a := t.stored.Anim
+	return texanim.Animation{Mode: texanim.Mode(a.Mode), Side: a.Side, XFrames: a.XFrames, YFrames: a.YFrames, Start: a.Start, Length: a.Length, Rate: a.Rate}, true
+}
+
+// NeedsTransform reports whether the texture's one frame is the bare source of
+// an animation, which the game moves by [Texture.TransformAt].
+func (t *Texture) NeedsTransform() bool {
+	return t != nil && t.stored.Anim != nil && !t.stored.Anim.Rendered
+}
+
+// TransformAt returns the exact transform of the texture's source on a face at
+// a time; see [texanim.Animation.At]. Without an animation by mode mask it is
+// the identity. Rendered frames already have it applied.
+func (t *Texture) TransformAt(time float64, face int) texanim.Transform {
+	animation, _ := t.Anim()
+	return animation.At(time, face)
 }
 
 // Pivot returns the texture's pivot as fractions of the untrimmed frame, from

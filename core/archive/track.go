@@ -1,9 +1,7 @@
 package archive
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
 
 	"example.com/bake/core/format"
 )
@@ -89,50 +87,13 @@ func slerpWeights(a, b [4]float32, amount float64) (weightA, weightB float64) {
 }
 
 func parseTracks(data []byte, clip format.Clip, rig *format.Rig) ([]Track, error) {
-	sockets := len(rig.Sockets)
-	if len(data) < 4*sockets {
-		return nil, damaged("entry %q is cut short", clip.Entry)
-	}
-	count := int64(0)
-	for s := range sockets {
-		moving := bits.OnesCount32(binary.LittleEndian.Uint32(data[4*s:]) & (1<<trackChannels - 1))
-		count += int64(moving*clip.Samples + trackChannels - moving)
-	}
-	values, err := parseFloats(data[4*sockets:], count, clip.Entry)
+	channels, err := parseChannels(data, len(rig.Sockets), trackChannels, clip.Samples, clip.Entry)
 	if err != nil {
 		return nil, err
 	}
-	tracks := make([]Track, sockets)
+	tracks := make([]Track, len(rig.Sockets))
 	for s := range tracks {
-		tracks[s] = Track{duration: clip.Duration, fps: rig.FPS, samples: clip.Samples}
-		values = splitChannels(tracks[s].channels[:], values, clip.Samples, binary.LittleEndian.Uint32(data[4*s:]))
+		tracks[s] = Track{clip.Duration, rig.FPS, clip.Samples, [trackChannels][]float32(channels[s*trackChannels:])}
 	}
 	return tracks, nil
-}
-
-// splitChannels gives each channel its values: n if its bit in moving is set,
-// and else one. It returns the values left over.
-func splitChannels(channels [][]float32, values []float32, n int, moving uint32) []float32 {
-	for c := range channels {
-		length := 1
-		if moving>>c&1 != 0 {
-			length = n
-		}
-		channels[c], values = values[:length], values[length:]
-	}
-	return values
-}
-
-func parseFloats(data []byte, count int64, entry string) ([]float32, error) {
-	if int64(len(data)) != 4*count {
-		return nil, damaged("entry %q has %d bytes of values, not %d", entry, len(data), 4*count)
-	}
-	values := make([]float32, count)
-	for i := range values {
-		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-		if v := float64(values[i]); math.IsNaN(v) || math.IsInf(v, 0) {
-			return nil, damaged("entry %q holds %v", entry, v)
-		}
-	}
-	return values, nil
 }

@@ -17,6 +17,7 @@ func (a *Archive) Verify() error {
 	v := verifier{archive: a, seen: map[string]bool{}}
 	v.textures()
 	v.rigs()
+	v.controls()
 	for _, entry := range a.zip.File {
 		if !v.seen[entry.Name] {
 			_, err := a.ReadEntry(entry.Name)
@@ -89,6 +90,19 @@ func (v *verifier) rigs() {
 			if v.digest(clip.Ref) {
 				_, err := rig.tracks[i]()
 				v.note(err)
+			}
+		}
+	}
+}
+
+func (v *verifier) controls() {
+	for _, ref := range v.archive.index.Controls {
+		if !v.digest(ref.Ref) {
+			continue
+		}
+		if control, err := v.archive.readControl(ref); v.note(err) && v.digest(control.stored.Ref) {
+			if _, err := v.archive.Texture(control.Texture()); errors.Is(err, ErrNotFound) {
+				v.note(damaged("control %q lies on the unknown texture %q", ref.Name, control.Texture()))
 			}
 		}
 	}

@@ -17,8 +17,9 @@ type Index struct {
 	Format   int        `json:"format"`
 	Name     string     `json:"name"`
 	Levels   []Level    `json:"levels"`
-	Textures Ref        `json:"textures"`       // a TextureTable
-	Rigs     []NamedRef `json:"rigs,omitempty"` // each a Rig
+	Textures Ref        `json:"textures"`           // a TextureTable
+	Rigs     []NamedRef `json:"rigs,omitempty"`     // each a Rig
+	Controls []NamedRef `json:"controls,omitempty"` // each a Control
 }
 
 // A Level is a brightness level.
@@ -37,4 +38,14 @@ type Ref struct {
 type NamedRef struct {
 	Name string `json:"name"`
 	Ref
+}
+
+// StaleEntry holds a list of [Stale]. Only "bake watch" writes it.
+const StaleEntry = "stale.json"
+
+// A Stale is a source that can't be read, whose textures keep its last good pixels.
+type Stale struct {
+	File     string   `json:"file"`
+	Textures []string `json:"textures"`
+	Message  string   `json:"message"`
 }

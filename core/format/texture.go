@@ -43,7 +43,21 @@ type Texture struct {
 	Durations []float64      `json:"durations"` // seconds, one a frame; the last holds
 	Average   []int32        `json:"average"`   // 0xRRGGBB or -1, one a level
 	Pivot     *[2]float64    `json:"pivot,omitempty"`
+	Anim      *Anim          `json:"anim,omitempty"`
 	Scales    []TextureScale `json:"scales"` // one for each scale of the atlas
+}
+
+// An Anim holds the tidied arguments of an animation by mode mask; see package texanim.
+type Anim struct {
+	Mode    uint8   `json:"mode"`
+	Side    int     `json:"side"`
+	XFrames int     `json:"x_frames"`
+	YFrames int     `json:"y_frames"`
+	Start   float64 `json:"start"`
+	Length  float64 `json:"length"`
+	Rate    float64 `json:"rate"`
+	// Rendered is false if the one frame is the source, for a shader to transform.
+	Rendered bool `json:"rendered"`
 }
 
 // A TextureScale is all of a texture that is measured in pixels.

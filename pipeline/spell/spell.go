@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -41,7 +42,8 @@ func Nearest(word string, choices []string) []string {
 		return nil
 	}
 	word = strings.ToLower(word)
-	best := max(2, len(word)/3)
+	length := utf8.RuneCountInString(word)
+	best := max(2, length/3)
 	var near []string
 	for _, choice := range choices {
 		if len(choice) > longest {
@@ -49,13 +51,13 @@ func Nearest(word string, choices []string) []string {
 		}
 		folded := strings.ToLower(choice)
 		distance := levenshtein.ComputeDistance(word, folded)
-		if len(word) >= 3 && strings.Contains(folded, word) {
+		if length >= 3 && strings.Contains(folded, word) {
 			distance = min(distance, 2)
 		}
 		if distance < best {
 			best, near = distance, nil
 		}
-		if distance == best && distance < max(len(word), len(folded)) && !slices.Contains(near, choice) {
+		if distance == best && distance < max(length, utf8.RuneCountInString(folded)) && !slices.Contains(near, choice) {
 			near = append(near, choice)
 		}
 	}

@@ -13,6 +13,17 @@ textures:
     loop: false
     points: {lamp: [[6, 8], [6, 7, 90]]}
   panel: {source: ../../manifests/art/panel.png, nine_slice: [5, 5, 5, 5]}
+  fire: {source: ../../manifests/art/fire.png, anim: {mode: ANIM_ON | LOOP | PING_PONG, side: 2, x_frames: 4, y_frames: 2, length: 3, rate: 10}}
+  portal: {source: ../../manifests/art/portal.png, anim: {mode: ANIM_ON | SMOOTH | ROTATE, length: PI, rate: 1, render: false}}
+controls:
+  peek:
+    texture: panel
+    variables: {open: [false, true], depth: [1, 2, far]}
+    duration: 1
+    fps: 4
+    links:
+      k: {description: Slide, expressions: ["open ? 0.5 : 0", 'depth == "far" ? 1 : time / depth'], s_expression_index: 1, t_expression_index: 2}
+    coordinates: [{s: 0, t: 0, link: k}, {s: 1, t: 1}]
 sprites:
   - {files: ../../manifests/art/props/*.png, atlas: turned}
 groups:

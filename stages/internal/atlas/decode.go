@@ -1,6 +1,7 @@
 package atlas
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"math/bits"
@@ -86,7 +87,11 @@ func (k *Plan) makeFrames(t *manifest.Texture, read func(string) ([]byte, error)
 }
 
 func (k *Plan) frameOptions(t *manifest.Texture) frames.Options {
-	return frames.Options{Recipe: t.Recipe, Trim: k.Trim && !t.Whole(), Exponents: k.exponents(), LinearAverage: k.LinearAverage}
+	options := frames.Options{Recipe: t.Recipe, Trim: k.Trim && !t.Whole(), Exponents: k.exponents(), LinearAverage: k.LinearAverage}
+	if t.Recipe.Anim != nil {
+		options.AnimFPS = cmp.Or(t.FPS, smoothFPS)
+	}
+	return options
 }
 
 // exponents returns one for each file of a page.

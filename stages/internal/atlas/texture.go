@@ -12,6 +12,7 @@ import (
 
 const (
 	defaultFPS = 12
+	smoothFPS  = 30
 	scrollFPS  = 50 // the tick of the client that scrolling comes from
 )
 
@@ -50,6 +51,10 @@ func (k *Plan) describe(source *manifest.Texture, result frames.Result) ([]*Text
 		}}
 		if i > 0 {
 			t.Table.Name, t.Table.ID = source.Name+"/"+s.Tag, nil
+		}
+		if a := s.Anim; source.Recipe.Anim != nil {
+			t.Table.Anim = &format.Anim{Mode: uint8(a.Mode), Side: a.Side, XFrames: a.XFrames, YFrames: a.YFrames,
+				Start: a.Start, Length: a.Length, Rate: a.Rate, Rendered: source.Recipe.Anim.Render}
 		}
 		if !k.Brightness {
 			t.Table.Average = slices.Repeat(s.Average, len(k.Levels))
@@ -104,7 +109,7 @@ func (k *Plan) checkFit(all []frames.Frame) *problem.Problem {
 func durations(t *manifest.Texture, s frames.Sequence) []float64 {
 	all := frames.Pick(t.Durations, s.Picks)
 	if len(all) == 0 {
-		if t.FPS > 0 {
+		if t.FPS > 0 && t.Recipe.Anim == nil {
 			return []float64{1 / t.FPS}
 		}
 		usual := 1.0 / defaultFPS

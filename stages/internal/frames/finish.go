@@ -17,9 +17,7 @@ var scratchPixels = sync.Pool{New: func() any { return new([]byte) }}
 func (m *maker) finishAll(sources pictures, trim bool) ([]cel, error) {
 	cels := make([]cel, sources.count)
 	err := m.env.Each(len(cels), func(i int) error {
-		if m.stored.Load() <= format.MaxTextureBytes {
-			cels[i] = m.finish(sources.at(i), trim, len(cels)*m.files > 1)
-		}
+		cels[i] = m.finish(sources.at(i), trim, len(cels)*m.files > 1)
 		return nil
 	})
 	return cels, err
@@ -43,11 +41,14 @@ func (m *maker) finish(picture raster.Image, trim, several bool) cel {
 	}
 
 	id := m.identify(stored)
-	m.env.Keep(id, stored.Pix)
 	if several {
 		if _, repeat := m.seen.LoadOrStore(id, nil); !repeat {
 			m.stored.Add(int64(len(stored.Pix)))
 		}
+	}
+	// Past the limit it goes on only to count.
+	if m.stored.Load() <= format.MaxTextureBytes {
+		m.env.Keep(id, stored.Pix)
 	}
 	return cel{Frame{Image: id, Width: id.Width, Height: id.Height, Left: kept.Min.X, Top: kept.Min.Y,
 		FullWidth: picture.Width, FullHeight: picture.Height}, m.average.sum(stored.Pix, id.Texels)}

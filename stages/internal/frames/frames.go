@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 
 	"example.com/bake/core/format"
+	"example.com/bake/core/texanim"
+	"example.com/bake/stages/internal/anim"
 	"example.com/bake/stages/internal/decode"
 	"example.com/bake/stages/internal/problem"
 	"example.com/bake/stages/internal/raster"
@@ -20,11 +22,13 @@ type Recipe struct {
 	Sheet    *Sheet
 	Texels   *Texels
 	Scroll   *Scroll
+	Anim     *Anim
 }
 
 // Options are all that a texture's frames depend on, besides its files.
 type Options struct {
 	Recipe
+	AnimFPS       float64 // for a smooth Anim
 	Trim          bool
 	Exponents     []float64 // the brightness levels to average at
 	LinearAverage bool
@@ -64,7 +68,8 @@ type Sequence struct {
 	Loop      bool
 	Average   []int32 // for each exponent
 	Points    []format.Point
-	NineSlice []int // empty, or four borders
+	NineSlice []int             // empty, or four borders
+	Anim      texanim.Animation // tidied, if the recipe has one
 }
 
 // A Result is plain data for the cache. It has no sequences if a problem is an error.
@@ -76,9 +81,10 @@ type Result struct {
 // A maker is the making of one texture.
 type maker struct {
 	Options
-	env     Env
-	average *averager
-	files   int
+	env       Env
+	average   *averager
+	files     int
+	animation texanim.Animation
 
 	stored atomic.Int64
 	seen   sync.Map // of ImageID, for a texture with many frames
@@ -105,6 +111,10 @@ func Make(files []string, options Options, env Env) (Result, error) {
 	if len(files) > format.MaxFrames {
 		return Result{Problems: []*problem.Problem{tooManyFrames(len(files))}}, nil
 	}
+	var result Result
+	if m.Anim != nil {
+		m.animation, result.Problems = anim.Tidy(m.Anim.Arguments)
+	}
 	parts := make([]part, len(files))
 	err := env.Each(len(files), func(i int) error {
 		err := m.makePart(files[i], &parts[i])
@@ -117,14 +127,12 @@ func Make(files []string, options Options, env Env) (Result, error) {
 		return Result{}, err
 	}
 
-	var result Result
 	var cels []cel
 	for _, p := range parts {
 		result.Problems, cels = append(result.Problems, p.problems...), append(cels, p.cels...)
 	}
 	if stored := m.stored.Load(); stored > format.MaxTextureBytes {
-		// Workers stop at different counts, so the message gives none.
-		result.Problems = []*problem.Problem{problem.Errorf("its frames take more than the limit of %d bytes", int64(format.MaxTextureBytes)).Hintf("use fewer or smaller frames")}
+		result.Problems = append(result.Problems, tooManyBytes(stored))
 	} else if len(cels) > format.MaxFrames {
 		result.Problems = append(result.Problems, tooManyFrames(len(cels)))
 	}
@@ -134,15 +142,16 @@ func Make(files []string, options Options, env Env) (Result, error) {
 	return result, nil
 }
 
+func tooManyBytes(bytes int64) *problem.Problem {
+	return problem.Errorf("its frames take %d bytes, past the limit of %d", bytes, int64(format.MaxTextureBytes)).Hintf("use fewer or smaller frames")
+}
+
 func tooManyFrames(count int) *problem.Problem {
 	return problem.Errorf("it has %d frames, past the limit of %d", count, format.MaxFrames).Hintf("split it into several textures")
 }
 
 // makePart returns bad input as a *problem.Problem.
 func (m *maker) makePart(file string, p *part) error {
-	if m.stored.Load() > format.MaxTextureBytes {
-		return nil
-	}
 	decoder := decoders.Get().(*decode.Decoder)
 	defer decoders.Put(decoder)
 	picture, err := m.decode(decoder, file)
@@ -155,7 +164,7 @@ func (m *maker) makePart(file string, p *part) error {
 	sources, err := m.cut(picture, file)
 	if err == nil {
 		// Nine-slice borders are measured from the untrimmed edges.
-		p.cels, err = m.animate(sources, m.Trim && picture.NineSlice == nil)
+		p.cels, err = m.animate(sources, m.Trim && picture.NineSlice == nil, p)
 	}
 	for i := range min(len(p.cels), len(picture.Durations)) {
 		if m.keepsFileOrder() {
@@ -221,25 +230,34 @@ func (m *maker) cut(picture raster.Picture, file string) (p pictures, err error)
 	return p, nil
 }
 
-func (m *maker) animate(sources pictures, trim bool) ([]cel, error) {
-	if m.Scroll != nil {
-		if sources.count > 1 || m.files > 1 {
-			return nil, problem.Errorf(`it has frames of its own, so it can't "scroll" too`).At("scroll").Hintf("a texture has one animation; scroll a still picture")
-		}
-		return m.scroll(sources.at(0), trim)
+func (m *maker) animate(sources pictures, trim bool, p *part) ([]cel, error) {
+	if m.Scroll == nil && m.Anim == nil {
+		return m.finishAll(sources, trim)
 	}
-	return m.finishAll(sources, trim)
+	if sources.count > 1 || m.files > 1 {
+		key := "scroll"
+		if m.Anim != nil {
+			key = "anim"
+		}
+		return nil, problem.Errorf("it has frames of its own, so it can't have %q too", key).At(key).Hintf("a texture has one animation; start from a still picture")
+	}
+	if m.Anim != nil {
+		return m.renderAnim(sources.at(0), trim, p)
+	}
+	return m.scroll(sources.at(0), trim)
 }
 
 // keepsFileOrder reports whether the frames are the file's own, so that its timing and tags apply.
-func (m *maker) keepsFileOrder() bool { return m.Sheet == nil && m.Scroll == nil }
+func (m *maker) keepsFileOrder() bool { return m.Sheet == nil && m.Scroll == nil && m.Anim == nil }
 
 func (m *maker) sequences(cels []cel, picture raster.Picture) []Sequence {
 	if m.files > 1 || !m.keepsFileOrder() {
 		picture = raster.Picture{Loop: true}
 	}
 	all := []Sequence{m.sequence(cels, nil, picture)}
-	all[0].Loop = picture.Loop
+	if all[0].Loop, all[0].Anim = picture.Loop, m.animation; m.animation.Mode != 0 {
+		all[0].Loop = m.animation.Mode&texanim.Loop != 0
+	}
 	for _, tag := range picture.Tags {
 		s := m.sequence(Pick(cels, tag.Frames), tag.Frames, picture)
 		s.Tag, s.Loop = tag.Name, tag.Loop

@@ -34,6 +34,7 @@ type Manifest struct {
 	Atlases       []*Atlas // those that hold a texture
 	Groups        []Group
 	Rigs          []Rig
+	Controls      []Control
 	Complete      bool // no texture was left out for a fault
 }
 
@@ -46,11 +47,11 @@ type Group struct {
 
 // sections is one file, with the entries that need other files still unread.
 type sections struct {
-	version                         int
-	name, average                   string
-	levels                          []format.Level
-	include, sprites                []node
-	atlases, textures, groups, rigs []node
+	version                                   int
+	name, average                             string
+	levels                                    []format.Level
+	include, sprites                          []node
+	atlases, textures, groups, rigs, controls []node
 }
 
 var manifestKeys = object[sections]{"a manifest", []field[sections]{
@@ -63,6 +64,7 @@ var manifestKeys = object[sections]{"a manifest", []field[sections]{
 	key("textures", named(later(anyOf(pattern.schema, textureKeys.schema()))), func(s *sections) *[]node { return &s.textures }, "Textures by name: a file, or keys. An entry with a sprite's name and no source overrides that sprite's keys."),
 	key("sprites", listOf(later(spriteKeys.schema())), func(s *sections) *[]node { return &s.sprites }, "Rules that make one texture of each file that a glob matches."),
 	key("groups", named(later(listOf(word).schema)), func(s *sections) *[]node { return &s.groups }, "Textures that are seen together, by group name."),
+	key("controls", named(later(controlKeys.schema())), func(s *sections) *[]node { return &s.controls }, "Texture coordinates that follow variables and time, by name."),
 	key("rigs", named(later(rigKeys.schema())), func(s *sections) *[]node { return &s.rigs }, "Skeletons and their sockets, by name."),
 }}
 
@@ -124,7 +126,8 @@ func Load(b *pipeline.Build) *Manifest {
 	if len(m.Levels) == 0 {
 		m.Levels = []format.Level{{Name: "normal", Exponent: 1}}
 	}
-	m.Atlases = l.atlases(l.textures())
+	textures := l.textures()
+	m.Controls, m.Atlases = l.controls(textures), l.atlases(textures)
 	m.Complete = !l.partial
 	for _, n := range unique("group", l.all.groups) {
 		group := Group{Place: Place{kind: "group", name: n.name, own: n}, Name: n.name}
@@ -137,7 +140,7 @@ func Load(b *pipeline.Build) *Manifest {
 			m.Rigs = append(m.Rigs, r)
 		}
 	}
-	if len(m.Atlases)+len(m.Rigs) == 0 && !b.Failed() {
+	if len(m.Atlases)+len(m.Rigs)+len(m.Controls) == 0 && !b.Failed() {
 		l.top.report(problem.Warnf("the manifest has nothing to bake").Hintf(`add "textures", "sprites" or "rigs"`))
 	}
 	return m
@@ -163,7 +166,7 @@ func (l *loader) load(name string, complain func(*problem.Problem)) {
 	}
 	l.all.atlases, l.all.textures = append(l.all.atlases, own.atlases...), append(l.all.textures, own.textures...)
 	l.all.sprites, l.all.groups = append(l.all.sprites, own.sprites...), append(l.all.groups, own.groups...)
-	l.all.rigs = append(l.all.rigs, own.rigs...)
+	l.all.rigs, l.all.controls = append(l.all.rigs, own.rigs...), append(l.all.controls, own.controls...)
 
 	l.chain = append(l.chain, name)
 	for _, n := range own.include {

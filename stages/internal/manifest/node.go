@@ -197,11 +197,12 @@ func asWritten(name string) string { return name }
 
 // child finds a key, in its own letter case or else any, or a list's item by index.
 func (n node) child(key string) (found node, ok bool) {
-	if n.value.Kind == yaml.SequenceNode {
+	switch n.value.Kind {
+	case yaml.SequenceNode:
 		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(n.value.Content) {
 			return node{doc: n.doc, value: unalias(n.value.Content[i]), name: n.name}, true
 		}
-	} else if n.value.Kind == yaml.MappingNode {
+	case yaml.MappingNode:
 		for _, pair := range n.pairs(asWritten) {
 			if pair.name == key {
 				return pair, true

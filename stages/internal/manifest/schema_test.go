@@ -78,15 +78,19 @@ func keysAsText(n *yaml.Node) {
 }
 
 func TestEveryKeyIsDocumented(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/manifest.md")
-	if err != nil {
-		t.Fatal(err)
+	var manual []byte
+	for _, page := range []string{"manifest.md", "animation.md"} {
+		text, err := os.ReadFile("../../../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
 	}
 	var visit func(s schema)
 	visit = func(s schema) {
 		for name, property := range s.Properties {
 			if !strings.Contains(string(manual), "`"+name+"`") {
-				t.Errorf("docs/manifest.md lacks the key %q", name)
+				t.Errorf("the manual lacks the key %q", name)
 			}
 			visit(property)
 		}

@@ -28,7 +28,8 @@ func decodeText(data []byte) ([]string, *syntaxError) {
 		}
 	}
 	text := strings.TrimLeft(string(data), "\ufeff")
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	// Web pages leave no-break spaces, which YAML doesn't count as spaces.
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", ":\u00a0", ": ", ",\u00a0", ", ", "-\u00a0", "- ").Replace(text)
 	lines := strings.Split(text, "\n")
 	if strings.HasPrefix(text, "version https://git-lfs") {
 		return lines, &syntaxError{1, 1, "this is a Git LFS pointer, not a manifest", `run "git lfs pull"`}
@@ -46,7 +47,7 @@ func decodeText(data []byte) ([]string, *syntaxError) {
 		if indent := line[:len(line)-len(rest)]; rest == "" || rest[0] == '#' {
 			lines[i] = strings.Repeat(" ", utf8.RuneCountInString(indent)) + rest
 		} else if strings.Contains(indent, "\u00a0") {
-			lines[i] = strings.ReplaceAll(indent, "\u00a0", " ") + rest // pasted from a web page
+			lines[i] = strings.ReplaceAll(indent, "\u00a0", " ") + rest
 		}
 	}
 	return lines, nil
@@ -124,6 +125,8 @@ func explainSyntax(err error, lines []string) *syntaxError {
 	switch {
 	case strings.Contains(indent, "\t"):
 		return &syntaxError{fault.line, strings.Index(indent, "\t") + 1, "a tab character in the indentation", "indent with spaces"}
+	case strings.HasPrefix(line, "```"):
+		return &syntaxError{fault.line, 1, "this line is a Markdown code fence", "remove it"}
 	case unquoted != nil:
 		fault.column, fault.hint = column(line, unquoted[2]), `put this value in quotes, as in "*.png"`
 	}

@@ -39,11 +39,14 @@ type TextureOptions struct {
 	Points    []format.Point
 
 	atlasPattern string
+	mapped       bool // a control lies on it
 }
 
 // Whole reports whether the texture must be neither trimmed nor rotated,
 // because something maps onto all of it.
-func (t *Texture) Whole() bool { return t.Recipe.Texels != nil || t.NineSlice != nil }
+func (o *TextureOptions) Whole() bool {
+	return o.Recipe.Texels != nil || o.NineSlice != nil || o.mapped || o.Recipe.Anim != nil && !o.Recipe.Anim.Render
+}
 
 type textureEntry struct {
 	TextureOptions
@@ -63,7 +66,8 @@ var optionKeys = []field[TextureOptions]{
 	key("sheet", optional(sheetKeys.over(frames.Sheet{})), func(t *TextureOptions) **frames.Sheet { return &t.Recipe.Sheet }, "Cut the source into cells, left to right and then down."),
 	key("texels", texels, func(t *TextureOptions) **frames.Texels { return &t.Recipe.Texels }, "Fit the picture to a square grid of opaque texels and holes."),
 	key("scroll", optional(scrollKeys.over(frames.Scroll{Speed: 1})), func(t *TextureOptions) **frames.Scroll { return &t.Recipe.Scroll }, "Move the picture each tick, wrapping round."),
-	key("fps", rate, func(t *TextureOptions) *float64 { return &t.FPS }, "Frames a second. Default: the file's own timing, 50 for scroll, or 12."),
+	key("anim", animation, func(t *TextureOptions) **frames.Anim { return &t.Recipe.Anim }, "An animation by mode mask: keys, or a pasted llSetTextureAnim call."),
+	key("fps", rate, func(t *TextureOptions) *float64 { return &t.FPS }, "Frames a second. Default: the file's own timing, 50 for scroll, 30 for a smooth anim, or 12."),
 	key("durations", listOf(seconds), func(t *TextureOptions) *[]float64 { return &t.Durations }, "Seconds, one for each frame."),
 	key("loop", optional(boolean), func(t *TextureOptions) **bool { return &t.Loop }, "Start again after the last frame. Default: true, unless the file says otherwise."),
 	key("pivot", optional(pair(anyNumber, "[x, y]")), func(t *TextureOptions) **[2]float64 { return &t.Pivot }, "Fractions of the untrimmed frame, from its top left."),
@@ -147,6 +151,7 @@ func (o *TextureOptions) settle(given map[string]node) {
 	if n, ok := given["durations"]; ok && len(n.items()) == 0 {
 		n.mustBe("a list of seconds", "give one for each frame, or remove the key")
 	}
+	o.checkAnim(given)
 	if _, scrolls := given["scroll"]; scrolls && o.Loop != nil && !*o.Loop {
 		if n, ok := given["loop"]; ok {
 			n.report(problem.Errorf(`a texture with "scroll" always loops`).Hintf(`remove "loop"`))
@@ -210,9 +215,10 @@ func readTexture(n node) (*Texture, bool) {
 // override applies an entry that has no source to the sprite of its name.
 func override(n node, sprites []*Texture, allSprites bool) (ok bool) {
 	var entry textureEntry
-	i, found := slices.BinarySearchFunc(sprites, n.name, func(t *Texture, name string) int { return cmp.Compare(t.Name, name) })
+	t := find(n.name, sprites)
+	found := t != nil
 	if found {
-		entry.TextureOptions = *sprites[i].TextureOptions
+		entry.TextureOptions = *t.TextureOptions
 	}
 	var given map[string]node
 	if !n.clean(func() { given = textureKeys.apply(n, &entry); entry.settle(given) }) || !found && !allSprites {
@@ -230,8 +236,7 @@ func override(n node, sprites []*Texture, allSprites bool) (ok bool) {
 		n.reportKey(problem.Errorf("texture %q has no source, and no sprite has that name", n.name).Hintf("%s", hint))
 		return false
 	}
-	t := sprites[i]
-	t.ID, t.TextureOptions, t.Place.override = entry.id, &entry.TextureOptions, n
+	t.ID, t.TextureOptions, t.override = entry.id, &entry.TextureOptions, n
 	if _, ok := given["atlas"]; ok {
 		t.atlas = entry.atlasPattern
 	}
