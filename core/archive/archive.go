@@ -166,13 +166,20 @@ func (a *Archive) ReadEntry(name string) ([]byte, error) {
 		return nil, damaged("entry %q: %w", name, err)
 	}
 	defer r.Close()
-	// The claimed size may be damaged too, so it is believed only within a usual ratio.
-	var data bytes.Buffer
-	data.Grow(int(min(entry.UncompressedSize64, 16*entry.CompressedSize64, 1<<30)) + bytes.MinRead)
-	if _, err := data.ReadFrom(r); err != nil {
+	data, err := readClaimed(r, entry.UncompressedSize64, entry.CompressedSize64)
+	if err != nil {
 		return nil, damaged("entry %q: %w", name, err)
 	}
-	return data.Bytes(), nil
+	return data, nil
+}
+
+// readClaimed reads all that some stored bytes inflate to. The claimed size may
+// be damaged too, so memory is taken for it only within a usual ratio.
+func readClaimed(r io.Reader, claimed, stored uint64) ([]byte, error) {
+	var data bytes.Buffer
+	data.Grow(int(min(claimed, 16*stored, 1<<30)) + bytes.MinRead)
+	_, err := data.ReadFrom(r)
+	return data.Bytes(), err
 }
 
 // follow reads an entry that a table points to, whose absence is damage.

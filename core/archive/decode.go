@@ -11,18 +11,21 @@ import (
 )
 
 // pageDecoders read a page file whose size the table has given.
-var pageDecoders = map[string]func(data []byte, size image.Point) (*image.NRGBA, error){
-	"png": decodePNG,
+var pageDecoders = map[string]func(data []byte, size image.Point, mip int) (*image.NRGBA, error){
+	"png":  decodePNG,
+	"ktx2": decodeKTX2,
 }
 
 // mostDeflateGrowth is the largest ratio that deflate can reach.
 const mostDeflateGrowth = 1032
 
-func decodePNG(data []byte, size image.Point) (*image.NRGBA, error) {
+func decodePNG(data []byte, size image.Point, mip int) (*image.NRGBA, error) {
 	header, err := png.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case err != nil:
 		return nil, err
+	case mip > 0:
+		return nil, errors.New("a PNG has no mip levels")
 	case header.Width != size.X || header.Height != size.Y:
 		return nil, fmt.Errorf("it is %dx%d, but its page is %dx%d", header.Width, header.Height, size.X, size.Y)
 	case 4*int64(size.X)*int64(size.Y) > mostDeflateGrowth*int64(len(data)):
@@ -39,13 +42,13 @@ func decodePNG(data []byte, size image.Point) (*image.NRGBA, error) {
 	return pixels, nil
 }
 
-func (p *Page) decode(file int) (*image.NRGBA, error) {
+func (p *Page) decode(file, mip int) (*image.NRGBA, error) {
 	f := p.stored.Files[file]
 	data, err := p.atlas.archive.follow(f.Ref)
 	if err != nil {
 		return nil, err
 	}
-	pixels, err := pageDecoders[f.Format](data, p.Size())
+	pixels, err := pageDecoders[f.Format](data, p.Size(), mip)
 	if err != nil {
 		return nil, damaged("entry %q: %w", f.Entry, err)
 	}
@@ -84,7 +87,7 @@ func (c *pageCache) touch(page *Page, file int) *cachedPage {
 			return entry
 		}
 	}
-	entry := &cachedPage{page, file, sync.OnceValues(func() (*image.NRGBA, error) { return page.decode(file) })}
+	entry := &cachedPage{page, file, sync.OnceValues(func() (*image.NRGBA, error) { return page.decode(file, 0) })}
 	c.recent = append(c.recent, entry)
 	for c.bytes += entry.bytes(); c.bytes > pageCacheBytes && len(c.recent) > 1; {
 		c.bytes -= c.recent[0].bytes()

@@ -3,7 +3,9 @@ package archive
 import (
 	"fmt"
 	"image"
+	"slices"
 
+	"example.com/bake/core/format"
 	"example.com/bake/core/texel"
 )
 
@@ -12,14 +14,21 @@ var errNilTexture = fmt.Errorf("the texture is %w", ErrNotFound)
 // ReadImage makes dst the whole page at a level, as RGBA bytes ready to upload.
 // It reuses dst's memory if that is large enough.
 func (p *Page) ReadImage(dst *image.NRGBA, level Level) error {
-	if err := p.atlas.archive.checkLevel(level); err != nil {
+	file, err := p.File(level)
+	if err != nil {
 		return err
 	}
-	return p.readFile(dst, p.levels[level])
+	return p.ReadFile(dst, file, 0)
 }
 
-func (p *Page) readFile(dst *image.NRGBA, file int) error {
-	pixels, err := p.decode(file)
+// ReadFile is [Page.ReadImage] for any of the page's files, such as a
+// companion, and any of its mip levels.
+func (p *Page) ReadFile(dst *image.NRGBA, file PageFile, mip int) error {
+	i := slices.IndexFunc(p.stored.Files, func(f format.PageFile) bool { return f.Entry == file.Entry && pageDecoders[f.Format] != nil })
+	if i < 0 || mip < 0 || mip >= p.MipLevels() {
+		return fmt.Errorf("mip level %d of the page's file %q is %w", mip, file.Entry, ErrNotFound)
+	}
+	pixels, err := p.decode(i, mip)
 	if err != nil {
 		return err
 	}
@@ -37,12 +46,25 @@ func (t *Texture) ReadImage(dst *image.NRGBA, frame int, level Level) error {
 		return errNilTexture
 	}
 	f := t.Frame(frame)
-	page, err := f.Page.cached(level)
-	if err != nil {
-		return err
+	page, err := f.Page.cached(f.Page.levelFile(level))
+	if err == nil {
+		f.copyImage(dst, page)
 	}
-	f.copyImage(dst, page)
-	return nil
+	return err
+}
+
+// ReadCompanion is [Texture.ReadImage] for one of [Atlas.Companions].
+// What trimming cut from the colours is zero here.
+func (t *Texture) ReadCompanion(dst *image.NRGBA, frame int, name string) error {
+	if t == nil {
+		return errNilTexture
+	}
+	f := t.Frame(frame)
+	page, err := f.Page.cached(f.Page.companionFile(name))
+	if err == nil {
+		f.copyImage(dst, page)
+	}
+	return err
 }
 
 // ReadTexels returns an untrimmed frame at a level as rows of 0xRRGGBB, where
@@ -53,18 +75,18 @@ func (t *Texture) ReadTexels(dst []uint32, frame int, level Level) ([]uint32, er
 		return dst[:0], nil
 	}
 	f := t.Frame(frame)
-	page, err := f.Page.cached(level)
+	page, err := f.Page.cached(f.Page.levelFile(level))
 	if err != nil {
 		return dst[:0], err
 	}
 	return f.copyTexels(dst, page), nil
 }
 
-func (p *Page) cached(level Level) (*image.NRGBA, error) {
-	if err := p.atlas.archive.checkLevel(level); err != nil {
+func (p *Page) cached(file int, err error) (*image.NRGBA, error) {
+	if err != nil {
 		return nil, err
 	}
-	return p.atlas.archive.pages.get(p, p.levels[level])
+	return p.atlas.archive.pages.get(p, file)
 }
 
 func (f Frame) copyImage(dst, page *image.NRGBA) {
@@ -89,7 +111,11 @@ func (f Frame) eachRun(page *image.NRGBA, visit func(at int, pixels []byte)) {
 	for y := range size.Y {
 		at := (f.Offset.Y+y)*f.Size.X + f.Offset.X
 		if !f.Rotated {
-			visit(at, page.Pix[page.PixOffset(f.Rect.Min.X, f.Rect.Min.Y+y):][:4*size.X])
+			// Only on a tiling page does a row wrap, and have a second part.
+			row := page.Pix[(f.Rect.Min.Y+y)%page.Rect.Max.Y*page.Stride:][:page.Stride]
+			first := row[4*f.Rect.Min.X : min(4*f.Rect.Max.X, len(row))]
+			visit(at, first)
+			visit(at+len(first)/4, row[:4*size.X-len(first)])
 			continue
 		}
 		for x := range size.X {

@@ -91,8 +91,8 @@ func (a *Archive) readTextureTable() (*textureTable, error) {
 		return nil, err
 	}
 	table := &textureTable{groups: stored.Groups, byName: make(map[string]*Texture, len(stored.Textures)), byID: map[int]*Texture{}}
-	for _, s := range stored.Atlases {
-		atlas, err := a.newAtlas(s)
+	for i, s := range stored.Atlases {
+		atlas, err := a.newAtlas(&stored.Atlases[i])
 		if err != nil {
 			return nil, damaged("atlas %q: %w", s.Name, err)
 		}
@@ -119,7 +119,7 @@ func (table *textureTable) add(stored *format.Texture, levels int) error {
 		return errors.New("its name or id is taken")
 	case stored.Atlas < 0 || stored.Atlas >= len(table.atlases):
 		return errors.New("its atlas is missing")
-	case len(stored.Scales) != len(table.atlases[stored.Atlas].scales):
+	case len(stored.Scales) != len(table.atlases[stored.Atlas].views):
 		return errors.New("its scales are not those of its atlas")
 	case len(stored.Average) != levels:
 		return errors.New("it needs one average colour a level")
@@ -130,7 +130,7 @@ func (table *textureTable) add(stored *format.Texture, levels int) error {
 	}
 	views := make([]Texture, len(stored.Scales))
 	for i := range views {
-		views[i] = Texture{stored: stored, atlas: table.atlases[stored.Atlas], starts: starts, scale: i, views: views}
+		views[i] = Texture{stored: stored, atlas: &table.atlases[stored.Atlas].views[i], starts: starts, views: views}
 		if err := views[i].check(); err != nil {
 			return err
 		}
@@ -160,7 +160,7 @@ func startTimes(durations []float64, frames int) ([]float64, error) {
 }
 
 func (t *Texture) check() error {
-	layout, pages := t.layout(), t.atlas.scales[t.scale].pages
+	layout, pages := t.layout(), t.atlas.pages
 	if len(layout.Frames) != t.FrameCount() {
 		return errors.New("its scales differ in frame count")
 	}

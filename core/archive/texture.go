@@ -19,7 +19,6 @@ type Texture struct {
 	stored *format.Texture
 	atlas  *Atlas
 	starts []float64 // of each frame, and then the end of the last
-	scale  int
 	views  []Texture // this texture at each scale
 }
 
@@ -43,12 +42,15 @@ func (f Frame) Trimmed() image.Rectangle {
 }
 
 // PageUV maps a coordinate of an untrimmed, unrotated frame, with s right and t
-// up, to fractions of its page from the top left. The result stays within Rect.
+// up, to fractions of its page from the top left. The result stays within Rect,
+// unless the page tiles.
 func (f Frame) PageUV(s, t float32) (u, v float32) {
 	if f.Page == nil {
 		return 0, 0
 	}
-	s, t = min(max(s, 0), 1), min(max(t, 0), 1)
+	if !f.Page.Tiles() {
+		s, t = min(max(s, 0), 1), min(max(t, 0), 1)
+	}
 	page := f.Page.Size()
 	return (float32(f.Rect.Min.X) + s*float32(f.Rect.Dx())) / float32(page.X),
 		(float32(f.Rect.Max.Y) - t*float32(f.Rect.Dy())) / float32(page.Y)
@@ -84,12 +86,21 @@ func (t *Texture) ID() (id int, ok bool) {
 	return *t.stored.ID, true
 }
 
-// Atlas returns the atlas that holds the texture's frames.
+// Atlas returns the atlas that holds the texture's frames, at the texture's scale.
 func (t *Texture) Atlas() *Atlas {
 	if t == nil {
 		return nil
 	}
 	return t.atlas
+}
+
+// Scaled returns the texture at the scale that [Atlas.Scaled] picks. Its
+// frames, points and borders are all in that scale's pixels.
+func (t *Texture) Scaled(scale float64) *Texture {
+	if t == nil {
+		return nil
+	}
+	return &t.views[t.atlas.Scaled(scale).scale]
 }
 
 // FrameCount returns the number of frames, which is at least 1.
@@ -139,7 +150,7 @@ func (t *Texture) Frame(n int) Frame {
 		width, height = height, width
 	}
 	return Frame{
-		Page:     t.atlas.scales[t.scale].pages[f.Page],
+		Page:     t.atlas.pages[f.Page],
 		Rect:     image.Rect(x, y, x+width, y+height),
 		Rotated:  f.Rotated,
 		Offset:   image.Pt(f.Offset[0], f.Offset[1]),
@@ -224,7 +235,7 @@ func (t *Texture) Point(name string, frame int) (Point, bool) {
 	return Point{}, false
 }
 
-func (t *Texture) layout() *format.TextureScale { return &t.stored.Scales[t.scale] }
+func (t *Texture) layout() *format.TextureScale { return &t.stored.Scales[t.atlas.scale] }
 
 func (t *Texture) frameIndex(n int) int {
 	count := t.FrameCount()

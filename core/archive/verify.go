@@ -59,7 +59,7 @@ func (v *verifier) textures() {
 		return
 	}
 	for _, atlas := range table.atlases {
-		for _, scale := range atlas.scales {
+		for _, scale := range atlas.views {
 			for _, page := range scale.pages {
 				v.page(page)
 			}
@@ -69,9 +69,10 @@ func (v *verifier) textures() {
 
 func (v *verifier) page(page *Page) {
 	for i, file := range page.stored.Files {
-		if v.digest(file.Ref) && pageDecoders[file.Format] != nil {
-			_, err := page.decode(i)
-			v.note(err)
+		whole := v.digest(file.Ref) && pageDecoders[file.Format] != nil
+		for mip := 0; whole && mip < page.MipLevels(); mip++ {
+			_, err := page.decode(i, mip)
+			whole = v.note(err)
 		}
 	}
 }

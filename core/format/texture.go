@@ -11,6 +11,7 @@ type TextureTable struct {
 type Atlas struct {
 	Name          string       `json:"name"`
 	Premultiplied bool         `json:"premultiplied,omitempty"`
+	Companions    []string     `json:"companions,omitempty"`
 	Scales        []AtlasScale `json:"scales"`
 }
 
@@ -22,15 +23,18 @@ type AtlasScale struct {
 
 // A Page is one layout of frames, stored as a file for each level.
 type Page struct {
-	Width  int        `json:"width"`
-	Height int        `json:"height"`
-	Files  []PageFile `json:"files"`
+	Width     int        `json:"width"`
+	Height    int        `json:"height"`
+	Tile      bool       `json:"tile,omitempty"`       // frames wrap round its edges
+	MipLevels int        `json:"mip_levels,omitempty"` // 0 means 1
+	Files     []PageFile `json:"files"`
 }
 
 // A PageFile is one image file of a page.
 type PageFile struct {
-	Level  string `json:"level,omitempty"` // empty if the file serves every level
-	Format string `json:"format"`          // "png"
+	Level     string `json:"level,omitempty"`     // empty if the file serves every level
+	Companion string `json:"companion,omitempty"` // empty for colour
+	Format    string `json:"format"`              // "png" or "ktx2"
 	Ref
 }
 
