@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"example.com/bake/stages/internal/decode/aseprite"
 	"example.com/bake/stages/internal/decode/bmp"
 	"example.com/bake/stages/internal/decode/dds"
 	"example.com/bake/stages/internal/decode/gif"
@@ -21,7 +22,9 @@ import (
 )
 
 // Extensions are those of the files that a Decoder reads, for suggesting globs.
-var Extensions = []string{".png", ".apng", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".qoi", ".dds"}
+var Extensions = []string{
+	".png", ".apng", ".gif", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".qoi", ".dds", ".ase", ".aseprite",
+}
 
 // formats are tried in order, so those with the weakest signatures come last.
 var formats = [...]struct {
@@ -34,6 +37,7 @@ var formats = [...]struct {
 	{tiff.Match, tiff.Decode},
 	{qoi.Match, qoi.Decode},
 	{dds.Match, dds.Decode},
+	{aseprite.Match, aseprite.Decode},
 	{bmp.Match, bmp.Decode},
 	{tga.Match, tga.Decode},
 }

@@ -64,8 +64,12 @@ func (h header) maskEncoding() (encoding, error) {
 	}
 	switch whole := uint64(1)<<bits - 1; {
 	case flags&pixelsGrey != 0:
+		// Some writers put the masks outside the pixel.
+		if m.A > whole {
+			m.A = whole &^ (whole >> (bits / 2))
+		}
 		grey := mask(0) & whole
-		if grey == 0 { // some writers put the mask outside the pixel
+		if grey == 0 {
 			grey = whole &^ m.A
 		}
 		m.R, m.G, m.B = grey, grey, grey

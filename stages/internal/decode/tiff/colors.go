@@ -52,7 +52,11 @@ func newColors(d *ifd.Directory) (colors, error) {
 	c.top = 1<<c.depth - 1
 	c.levels = make([]byte, 1<<c.depth)
 	for sample := range c.levels {
-		c.levels[sample] = codec.Scale(uint64(sample), uint64(c.top))
+		if c.depth > 8 { // the high byte, so that the same art as PNG bakes the same
+			c.levels[sample] = byte(sample >> (c.depth - 8))
+		} else {
+			c.levels[sample] = codec.Scale(uint64(sample), uint64(c.top))
+		}
 	}
 	c.findAlpha(d.Field(tagExtraSamples))
 	if c.model == indexed {
