@@ -73,7 +73,7 @@ func newApp() *cli.App {
 		Commands: []*cli.Command{
 			initCommand(), buildCommand(), checkCommand(),
 			inspectCommand(), extractCommand(), sampleCommand(), verifyCommand(),
-			completionCommand(),
+			previewCommand(), completionCommand(),
 		},
 		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
