@@ -69,6 +69,10 @@ func (a Animation) AtCounter(c float64) Transform {
 	case a.Mode.has(Scale):
 		t.Scale = [2]float64{math.Abs(v), math.Abs(v)}
 	default:
+		// A slide that only rounding keeps from a whole cell would be a row out.
+		if whole := math.Round(v); math.Abs(v-whole) < 1e-9 {
+			v = whole
+		}
 		x, y := float64(max(a.XFrames, 1)), float64(max(a.YFrames, 1))
 		column, row := math.Mod(v, x), math.Trunc(v/x)
 		t.Scale = [2]float64{1 / x, 1 / y}

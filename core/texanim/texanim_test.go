@@ -53,6 +53,7 @@ func TestTransforms(t *testing.T) {
 		{AnimOn, 8, Transform{Offset: [2]float64{-0.375, -0.75}, Scale: quarters}},
 		{AnimOn, -1, Transform{Offset: [2]float64{-0.625, 0.25}, Scale: quarters}},
 		{AnimOn | Smooth, 4.5, Transform{Offset: [2]float64{-0.25, -0.25}, Scale: quarters}},
+		{AnimOn | Smooth, 4 - 1e-15, Transform{Offset: [2]float64{-0.375, -0.25}, Scale: quarters}},
 		{AnimOn | Scale, -3, Transform{Scale: [2]float64{3, 3}}},
 		{Loop | Scale, 3, Identity()},
 	} {
