@@ -15,10 +15,11 @@ import (
 	"example.com/bake/stages/internal/raster"
 )
 
+const format codec.Format = "JPEG"
+
 const (
-	format       codec.Format = "JPEG"
-	startOfImage              = "\xff\xd8"
-	endOfImage                = "\xff\xd9"
+	startOfImage = "\xff\xd8"
+	endOfImage   = "\xff\xd9"
 )
 
 // Match reports whether data starts as a JPEG does.
@@ -46,7 +47,8 @@ func Decode(data []byte) (raster.Picture, error) {
 // An Embedded is a JPEG within a TIFF, which describes it.
 type Embedded struct {
 	Tables, Data  []byte // Tables may be empty
-	Width, Height int    // Data may have more rows
+	Width, Height int
+	MaxHeight     int // Data may have more rows than are wanted
 	Channels      int
 	YCbCr         bool // to be converted to RGB; otherwise samples stay as stored
 }
@@ -64,7 +66,7 @@ func (e Embedded) Samples() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.width != e.Width || f.height < e.Height || len(f.components) != e.Channels {
+	if f.width != e.Width || f.height < e.Height || f.height > e.MaxHeight || len(f.components) != e.Channels {
 		return nil, errors.New("JPEG of the wrong size")
 	}
 	pixels, err := f.decode(!e.YCbCr)

@@ -9,11 +9,12 @@ import (
 	"example.com/bake/stages/internal/raster"
 )
 
+const format codec.Format = "QOI"
+
 const (
-	format      codec.Format = "QOI"
-	headerBytes              = 14
-	endMarker                = "\x00\x00\x00\x00\x00\x00\x00\x01"
-	longestRun               = 62
+	headerBytes = 14
+	endMarker   = "\x00\x00\x00\x00\x00\x00\x00\x01"
+	longestRun  = 62
 )
 
 // The first byte of a chunk. Below opRGB, the low six bits are an argument.

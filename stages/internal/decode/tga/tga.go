@@ -9,11 +9,12 @@ import (
 	"example.com/bake/stages/internal/raster"
 )
 
+const format codec.Format = "TGA"
+
 const (
-	format      codec.Format = "TGA"
-	signature                = "TRUEVISION-XFILE.\x00"
-	longestRun               = 128
-	packetIsRun              = 0x80
+	signature   = "TRUEVISION-XFILE.\x00"
+	longestRun  = 128
+	packetIsRun = 0x80
 )
 
 // Match reports whether data ends with the footer of version 2. Older files

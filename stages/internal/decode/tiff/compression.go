@@ -101,7 +101,9 @@ func (p *page) open(stored []byte, rows int) (io.Reader, error) {
 	case compressionJPEG:
 		samples, err := jpeg.Embedded{
 			Tables: p.jpegTables, Data: stored,
-			Width: p.tileWidth, Height: rows, Channels: p.planeSamples(), YCbCr: p.model == yCbCr,
+			Channels: p.planeSamples(), YCbCr: p.model == yCbCr,
+			Width: p.tileWidth, Height: rows,
+			MaxHeight: p.tileHeight + 256, // a lone strip may be padded to the writer's usual height
 		}.Samples()
 		return bytes.NewReader(samples), err
 	}

@@ -15,12 +15,13 @@ import (
 	"example.com/bake/stages/internal/raster"
 )
 
+const format codec.Format = "WebP"
+
 const (
-	format           codec.Format = "WebP"
-	fileHeaderBytes               = 12
-	chunkHeaderBytes              = 8
-	canvasBytes                   = 10
-	frameHeaderBytes              = 16
+	fileHeaderBytes  = 12
+	chunkHeaderBytes = 8
+	canvasBytes      = 10
+	frameHeaderBytes = 16
 )
 
 // Flags of the VP8X chunk, and of the ANMF chunk.
