@@ -1,0 +1,27 @@
+// Run from the repository root, which the patterns below start from:
+//
+//   testdata/real/node_modules/.bin/eslint -c testdata/real/eslint.config.js .
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["bin/", "dist/", ".tools/", ".bench/"] },
+  js.configs.recommended,
+  {
+    // The reader runs in Node too; only readBitmap may need a browser.
+    files: ["core/js/**/*.js"],
+    languageOptions: {
+      globals: { ...globals["shared-node-browser"], createImageBitmap: "readonly", ImageData: "readonly" },
+    },
+  },
+  {
+    files: ["cmd/bake/internal/preview/**/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    // Tests run in Node, and hand callbacks to a browser.
+    files: ["testdata/**/*.js"],
+    languageOptions: { globals: { ...globals.nodeBuiltin, ...globals.browser } },
+  },
+];
