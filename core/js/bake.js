@@ -79,7 +79,7 @@ const TIME_SLACK = 1e-6;
  */
 export async function open(source) {
   const zip = await Zip.open(await randomAccess(source));
-  return new ArchiveHandle(zip, await zip.parse("index.json", (index) => parseIndex(index)));
+  return new ArchiveHandle(zip, await zip.parse("index.json", parseIndex));
 }
 
 /** An ArchiveError says what is wrong with an archive, or with what was asked of it. */
@@ -187,10 +187,9 @@ class ArchiveHandle {
 
   /** @returns {Promise<ReturnType<typeof parseTable>>} */
   async #table() {
-    const store = new PageStore(this.#zip, this.levels);
-    const entry = this.#index.textures;
-    if (!entry) return parseTable(store, {});
-    return once(this.#loads, "textures", () => this.#zip.parse(entry, (table) => parseTable(store, table)));
+    return once(this.#loads, "textures", () =>
+      this.#zip.parse(this.#index.textures, (table) => parseTable(new PageStore(this.#zip, this.levels), table)),
+    );
   }
 }
 
@@ -213,7 +212,7 @@ function parseIndex(index) {
     format,
     levels,
     name: text(index.name, "name"),
-    textures: index.textures?.entry ? reference(index.textures, "textures") : "",
+    textures: reference(index.textures, "textures"),
     rigs: entriesByName("rigs"),
     controls: entriesByName("controls"),
   };
@@ -245,7 +244,8 @@ function parseTable(store, table) {
       const views = [];
       layouts.forEach((layout, i) => views.push(new TextureHandle(store, json, layout, scales[i], views)));
       const [texture] = views;
-      check(!byName.has(texture.name), "it is listed twice");
+      check(views.every((view) => view.frameCount === texture.frameCount), "its scales differ in frame count");
+      check(!byName.has(texture.name) && !byId.has(texture.id ?? NaN), "its name or id is taken");
       byName.set(texture.name, texture);
       if (texture.id !== undefined) byId.set(texture.id, texture);
     } catch (error) {
@@ -336,7 +336,7 @@ class PageHandle {
         return Object.freeze({
           entry,
           format: text(file.format, "a file's format"),
-          bytes: store.zip.size(entry),
+          bytes: store.zip.packedSize(entry),
           level: text(file.level, "a file's level"),
           companion: text(file.companion, "a file's companion"),
         });
@@ -348,7 +348,7 @@ class PageHandle {
 
   /** Returns the file that holds the page at a level. @param {Level} [level] @returns {PageFile} */
   file(level = 0) {
-    const name = this.#store.levels[this.#store.levelNumber(level)];
+    const name = this.#store.levels[this.#store.levelNumber(level)] ?? notFound(`level ${quote(level)}`);
     const file = this.files.find((f) => DECODERS.has(f.format) && !f.companion && (!f.level || f.level === name));
     check(file, `a page of atlas ${quote(this.atlas.name)} has no readable file for level ${quote(name)}`);
     return file;
@@ -429,8 +429,7 @@ class PageStore {
 
   /** @param {Level} level */
   levelNumber(level) {
-    const n = typeof level === "string" ? this.levels.indexOf(level) : level;
-    return this.levels[n] === undefined ? notFound(`level ${quote(level)}`) : n;
+    return typeof level === "string" ? this.levels.indexOf(level) : level;
   }
 
   /**
@@ -523,7 +522,7 @@ class TextureHandle {
   /** Returns the number of the frame that shows at a time. @param {number} time */
   frameAt(time) {
     let t = time + TIME_SLACK;
-    if (this.loops) t -= this.duration * Math.floor(t / this.duration);
+    if (this.loops) t = wrap(t, this.duration);
     let low = 0;
     for (let high = this.frameCount - 1; low < high; ) {
       const middle = (low + high + 1) >> 1;
@@ -538,9 +537,9 @@ class TextureHandle {
     return this.#frames[this.#frameNumber(n)];
   }
 
-  /** Returns the average colour at a level as 0xRRGGBB, or -1 for only holes. @param {Level} [level] */
+  /** Returns the average colour at a level as 0xRRGGBB, or -1 for only holes or no such level. @param {Level} [level] */
   average(level = 0) {
-    return this.#averages[this.#store.levelNumber(level)];
+    return this.#averages[this.#store.levelNumber(level)] ?? -1;
   }
 
   /**
@@ -613,7 +612,7 @@ class TextureHandle {
 
   /** @param {number} n */
   #frameNumber(n) {
-    return (this.loops ? modulo(Math.floor(n), this.frameCount) : clamp(Math.floor(n), 0, this.frameCount - 1)) || 0;
+    return this.loops ? wrap(Math.floor(n), this.frameCount) : clamp(Math.floor(n), 0, this.frameCount - 1) || 0;
   }
 }
 
@@ -631,7 +630,7 @@ function parseFrame(json, atlas, duration) {
   const rotated = flag(json.rotated, "rotated");
   const [width, height] = rotated ? [h, w] : [w, h];
   const fits = page.tiles
-    ? width === page.width && height === page.height
+    ? !rotated && w === page.width && h === page.height && x < w && y < h
     : w > 0 && h > 0 && x + width <= page.width && y + height <= page.height;
   check(fits, "a frame doesn't fit its page");
   check(left + w <= fullWidth && top + h <= fullHeight, "a frame's pixels lie outside its size");
@@ -692,8 +691,8 @@ function parseAnim(json) {
     xFrames: whole(json.x_frames, "x_frames", 1),
     yFrames: whole(json.y_frames, "y_frames", 1),
     start: number(json.start, "start"),
-    length: number(json.length, "length"),
-    rate: number(json.rate, "rate"),
+    length: positive(json.length, "length"),
+    rate: number(json.rate, "rate", 0),
   });
 }
 
@@ -710,10 +709,9 @@ function animValue({ mode, start, length, rate }, time) {
   const end = smooth && mode & (ROTATE | SCALE) ? full : Math.max(0, full - 1);
 
   let counter = (time + TIME_SLACK) * rate;
-  if (loops) counter -= full * Math.floor(counter / full);
+  if (loops) counter = wrap(counter, full);
   if (smooth) counter = Math.max(Math.floor(counter), counter - TIME_SLACK * rate);
-  if (!loops) counter = clamp(counter, 0, end);
-  if (!Number.isFinite(counter)) counter = 0;
+  if (!loops) counter = clamp(counter, 0, end) || 0;
   if (!smooth) counter = Math.min(Math.floor(counter), full - 1);
   if (mode & PING_PONG && counter >= length) counter = (smooth ? 2 * length : 2 * length - 1.99) - counter;
   if (mode & REVERSE) counter = (smooth ? length : length - 0.99) - counter;
@@ -802,8 +800,8 @@ class RigHandle {
    * @param {string} name
    */
   #find(items, kind, name) {
-    const wanted = lowerCase(name);
-    const n = items.findIndex((item) => lowerCase(item.name) === wanted);
+    const wanted = inAnyCase(name);
+    const n = items.findIndex((item) => wanted.test(item.name));
     return n >= 0 ? n : notFound(`${kind} ${quote(name)} of rig ${quote(this.name)}`);
   }
 
@@ -871,8 +869,8 @@ class TrackHandle {
     for (let c = 3; c < 7; c++) cosine += holdLast(channels[c], from) * holdLast(channels[c], to);
     let fromWeight = 1 - amount;
     let toWeight = amount;
-    // Between equal rotations slerp divides by zero, and a line is as good.
-    if (Math.abs(cosine) < 1 - 1e-9) {
+    // Between equal rotations slerp divides by zero; this near, float32 can't tell it from a line.
+    if (Math.abs(cosine) < 1 - 1e-7) {
       const angle = Math.acos(Math.abs(cosine));
       fromWeight = Math.sin(fromWeight * angle) / Math.sin(angle);
       toWeight = Math.sin(toWeight * angle) / Math.sin(angle);
@@ -920,12 +918,12 @@ function parseChannels(bytes, items, channelsEach, rows) {
 }
 
 /**
- * Lowers each letter alone, as Go does. toLowerCase on a whole word would
- * spell a final sigma differently, and add a dot to a lowered İ.
+ * Returns a pattern for name under Unicode's simple case folding, which toLowerCase is not.
  * @param {string} name
  */
-function lowerCase(name) {
-  return Array.from(name, (letter) => [...letter.toLowerCase()][0]).join("");
+function inAnyCase(name) {
+  const escaped = Array.from(name, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`);
+  return new RegExp(`^${escaped.join("")}$`, "iu");
 }
 
 // ---- Controls
@@ -949,7 +947,7 @@ class ControlHandle {
     /** @readonly How many samples of time there are. A control that doesn't change with time has one. */
     this.samples = whole(json.samples, "samples", 1, MAX_SAMPLES);
     /** @readonly How many samples a second. */
-    this.fps = number(json.fps, "fps", 0);
+    this.fps = positive(json.fps, "fps");
     /** @readonly The control links, for tools to show. */
     this.links = Object.freeze(
       records(json.links, "links").map((link) =>
@@ -997,7 +995,7 @@ class ControlHandle {
    * @param {Float32Array} [out] Filled and returned, to save an allocation.
    */
   coordinates(state = 0, time = 0, out = new Float32Array(2 * this.length)) {
-    const sample = modulo(Math.floor((time + TIME_SLACK) * this.fps), this.samples) || 0;
+    const sample = wrap(Math.floor((time + TIME_SLACK) * this.fps), this.samples);
     const row = this.#stateNumber(state) * this.samples + sample;
     for (let i = 0; i < this.#channels.length; i++) out[i] = holdLast(this.#channels[i], row);
     return out;
@@ -1023,7 +1021,7 @@ class ControlHandle {
 
   /** @param {number} state */
   #stateNumber(state) {
-    return clamp(Math.floor(state), 0, this.#states - 1) || 0;
+    return state >= 0 && state < this.#states ? Math.floor(state) : 0;
   }
 }
 
@@ -1092,9 +1090,9 @@ class Zip {
     return this.#entries.has(name);
   }
 
-  /** Returns an entry's size, or 0 if it is missing. @param {string} name */
-  size(name) {
-    return this.#entries.get(name)?.size ?? 0;
+  /** Returns how much of the file an entry takes, or 0 if it is missing. @param {string} name */
+  packedSize(name) {
+    return this.#entries.get(name)?.packedSize ?? 0;
   }
 
   /** @param {string} name @returns {Promise<Bytes>} */
@@ -1236,7 +1234,7 @@ function crc32(bytes) {
 
 /** @type {Map<string, (bytes: Bytes, width: number, height: number, mip: number) => Pixels | Promise<Pixels>>} */
 const DECODERS = new Map();
-DECODERS.set("png", decodePNG);
+DECODERS.set("png", decodePNG).set("ktx2", decodeKTX2);
 
 // The signature, and the length and name of the first chunk.
 const PNG_START = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
@@ -1329,6 +1327,456 @@ function paeth(left, up, corner) {
   const cornerError = Math.abs(left + up - 2 * corner);
   if (leftError <= upError && leftError <= cornerError) return left;
   return upError <= cornerError ? up : corner;
+}
+
+const KTX2_SIGNATURE = "\xabKTX 20\xbb\r\n\x1a\n";
+const KTX2_RGBA8_FORMATS = [37, 43];
+const KTX2_ZSTD = 2;
+
+/**
+ * @param {Bytes} bytes
+ * @param {number} pageWidth
+ * @param {number} pageHeight
+ * @param {number} mip
+ * @returns {Pixels}
+ */
+function decodeKTX2(bytes, pageWidth, pageHeight, mip) {
+  check(holdsAt(bytes, 0, KTX2_SIGNATURE), "the file is not a KTX2");
+  const input = new Cursor(bytes, "the KTX2");
+  const header = viewOf(input.take(80));
+  const field = (/** @type {number} */ at) => header.getUint32(at, true);
+  check(KTX2_RGBA8_FORMATS.includes(field(12)) && field(44) === KTX2_ZSTD, "the KTX2 is not RGBA8 with zstd");
+  check(field(20) === pageWidth && field(24) === pageHeight, "the KTX2's size is not its page's");
+  check(mip < field(40), "the KTX2 has too few mip levels");
+
+  const width = Math.max(1, pageWidth >> mip);
+  const height = Math.max(1, pageHeight >> mip);
+  input.take(24 * mip);
+  const [offset, length, size] = [input.uint(8), input.uint(8), input.uint(8)];
+  check(offset + length <= bytes.length && size === 4 * width * height, `mip level ${mip} has the wrong place or length`);
+  const pixels = decodeZstd(bytes.subarray(offset, offset + length), size);
+  return { width, height, data: new Uint8ClampedArray(pixels.buffer) };
+}
+
+// ---- Zstandard, as RFC 8878 specifies it, without dictionaries
+
+const ZSTD_MAGIC = 0xfd2fb528;
+const ZSTD_SKIPPABLE_MAGIC = 0x184d2a50; // with any low four bits
+const ZSTD_MAX_BLOCK = 128 << 10;
+const ZSTD_INVALID = "the zstd data is not valid";
+
+// At best, a whole block of one repeated byte takes four bytes.
+const MAX_ZSTD_RATIO = ZSTD_MAX_BLOCK / 4;
+
+// How a block or its literals are stored. Only literals may be TREELESS.
+const RAW = 0;
+const RUN = 1;
+const COMPRESSED = 2;
+const TREELESS = 3;
+
+/** @typedef {{accuracy: number, symbols: Bytes, bitCounts: Bytes, baselines: Uint16Array}} FSETable */
+/** @typedef {{maxBits: number, symbols: Bytes, bitCounts: Bytes}} HuffmanTable */
+
+const LITERAL_LENGTHS = lengthCodes(0, [...repeat(16, 0), 1, 1, 1, 1, 2, 2, 3, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]);
+const MATCH_LENGTHS = lengthCodes(3, [...repeat(32, 0), 1, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16]);
+
+// Literal lengths, offsets and match lengths, in the order of their tables in a block.
+const SEQUENCE_FIELDS = [
+  { maxSymbol: 35, maxAccuracy: 9, predefined: buildFSE(6, [4, 3, ...repeat(11, 2), 1, 1, 1, ...repeat(9, 2), 3, 2, ...repeat(5, 1), ...repeat(4, -1)]) },
+  { maxSymbol: 31, maxAccuracy: 8, predefined: buildFSE(5, [...repeat(6, 1), 2, 2, 2, ...repeat(15, 1), ...repeat(5, -1)]) },
+  { maxSymbol: 52, maxAccuracy: 9, predefined: buildFSE(6, [1, 4, 3, ...repeat(6, 2), ...repeat(37, 1), ...repeat(7, -1)]) },
+];
+
+/**
+ * Decodes a row of frames that must hold exactly size bytes in all.
+ * @param {Bytes} packed
+ * @param {number} size
+ */
+function decodeZstd(packed, size) {
+  check(size <= packed.length * MAX_ZSTD_RATIO, "the zstd data is too short for its size");
+  const input = new Cursor(packed, "the zstd data");
+  const output = new Uint8Array(size);
+  let filled = 0;
+  while (input.left > 0) {
+    const magic = input.uint(4);
+    if ((magic & ~15) === ZSTD_SKIPPABLE_MAGIC) {
+      input.take(input.uint(4));
+    } else {
+      check(magic === ZSTD_MAGIC, ZSTD_INVALID);
+      filled += new ZstdFrame(output.subarray(filled)).decode(input);
+    }
+  }
+  check(filled === size, "the zstd data is cut short");
+  return output;
+}
+
+/** A ZstdFrame decodes one frame. The output is its window, so the window size doesn't matter. */
+class ZstdFrame {
+  #output;
+  #filled = 0;
+  #recentOffsets = [1, 4, 8];
+  /** @type {HuffmanTable | undefined} */
+  #huffman;
+  /** @type {FSETable[]} */
+  #tables = [];
+
+  /** @param {Bytes} output */
+  constructor(output) {
+    this.#output = output;
+  }
+
+  /** Returns how many bytes the frame held. @param {Cursor} input Just after the magic number. */
+  decode(input) {
+    const descriptor = input.uint(1);
+    const singleSegment = (descriptor >> 5) & 1;
+    check((descriptor & 8) === 0, ZSTD_INVALID);
+    if (!singleSegment) input.take(1);
+    check(input.uint([0, 1, 2, 4][descriptor & 3]) === 0, "the zstd data needs a dictionary");
+    const sizeBytes = [singleSegment, 2, 4, 8][descriptor >> 6];
+    const size = input.uint(sizeBytes) + (sizeBytes === 2 ? 256 : 0);
+
+    for (let last = 0; !last; ) {
+      const header = input.uint(3);
+      const type = (header >> 1) & 3;
+      const length = header >> 3;
+      last = header & 1;
+      check(type <= COMPRESSED && length <= ZSTD_MAX_BLOCK, ZSTD_INVALID);
+      if (type === RAW) this.#output.set(input.take(length), this.#reserve(length));
+      else if (type === RUN) this.#output.fill(input.uint(1), this.#reserve(length), this.#filled);
+      else this.#decodeBlock(new Cursor(input.take(length), "a zstd block"));
+    }
+    if (descriptor & 4) input.take(4); // A checksum of what the ZIP entry's CRC has covered already.
+    check(sizeBytes === 0 || size === this.#filled, ZSTD_INVALID);
+    return this.#filled;
+  }
+
+  /** Returns where the next count bytes go. @param {number} count */
+  #reserve(count) {
+    check(count <= this.#output.length - this.#filled, "the zstd data holds more than it should");
+    this.#filled += count;
+    return this.#filled - count;
+  }
+
+  /** @param {Cursor} block */
+  #decodeBlock(block) {
+    const literals = this.#readLiterals(block);
+    let count = block.uint(1);
+    if (count === 255) count = block.uint(2) + 0x7f00;
+    else if (count >= 128) count = ((count - 128) << 8) + block.uint(1);
+    let used = 0;
+    if (count > 0) {
+      this.#readTables(block);
+      used = this.#runSequences(new BackwardBits(block.rest()), count, literals);
+    }
+    check(block.left === 0, ZSTD_INVALID);
+    this.#output.set(literals.subarray(used), this.#reserve(literals.length - used));
+  }
+
+  /** @param {Cursor} block */
+  #readLiterals(block) {
+    const first = block.uint(1);
+    const type = first & 3;
+    const sizeFormat = (first >> 2) & 3;
+    if (type === RAW || type === RUN) {
+      const size = sizeFormat & 1 ? (first >> 4) + 16 * block.uint(sizeFormat === 1 ? 1 : 2) : first >> 3;
+      check(size <= ZSTD_MAX_BLOCK, ZSTD_INVALID);
+      return type === RAW ? block.take(size) : new Uint8Array(size).fill(block.uint(1));
+    }
+
+    const sizeBits = [10, 10, 14, 18][sizeFormat];
+    const sizes = (first >> 4) + 16 * block.uint((2 * sizeBits - 4) / 8);
+    const size = sizes % 2 ** sizeBits;
+    check(size <= ZSTD_MAX_BLOCK, ZSTD_INVALID);
+    const section = new Cursor(block.take(Math.floor(sizes / 2 ** sizeBits)), "a zstd block");
+    if (type !== TREELESS) this.#huffman = buildHuffman(readWeights(section));
+    const table = this.#huffman;
+    check(table, ZSTD_INVALID);
+
+    // One stream, or four of which all but the last have their lengths in front.
+    const lengths = sizeFormat === 0 ? [] : [section.uint(2), section.uint(2), section.uint(2)];
+    const streams = [...lengths.map((length) => section.take(length)), section.rest()];
+    const share = Math.ceil(size / streams.length);
+    const literals = new Uint8Array(size);
+    streams.forEach((stream, i) => decodeHuffman(table, stream, literals.subarray(i * share, (i + 1) * share)));
+    return literals;
+  }
+
+  /** @param {Cursor} block */
+  #readTables(block) {
+    const modes = block.uint(1);
+    check((modes & 3) === 0, ZSTD_INVALID);
+    this.#tables = SEQUENCE_FIELDS.map(({ maxSymbol, maxAccuracy, predefined }, i) => {
+      const mode = (modes >> (6 - 2 * i)) & 3;
+      if (mode === RAW) return predefined;
+      if (mode === COMPRESSED) return readFSE(block, maxSymbol, maxAccuracy);
+      if (mode === RUN) {
+        const symbol = block.uint(1);
+        check(symbol <= maxSymbol, ZSTD_INVALID);
+        return buildFSE(0, [...repeat(symbol, 0), 1]);
+      }
+      check(this.#tables[i], ZSTD_INVALID);
+      return this.#tables[i];
+    });
+  }
+
+  /**
+   * Returns how many of the literals the sequences used.
+   * @param {BackwardBits} bits
+   * @param {number} count
+   * @param {Bytes} literals
+   */
+  #runSequences(bits, count, literals) {
+    const output = this.#output;
+    const [literalState, offsetState, matchState] = this.#tables.map((table) => new FSEState(table, bits));
+    let used = 0;
+    while (count-- > 0) {
+      const offsetCode = offsetState.symbol;
+      const matchCode = matchState.symbol;
+      const literalCode = literalState.symbol;
+      const offsetValue = 2 ** offsetCode + bits.readLong(offsetCode);
+      const matchLength = MATCH_LENGTHS.bases[matchCode] + bits.read(MATCH_LENGTHS.extraBits[matchCode]);
+      const literalLength = LITERAL_LENGTHS.bases[literalCode] + bits.read(LITERAL_LENGTHS.extraBits[literalCode]);
+      if (count > 0) {
+        literalState.advance();
+        matchState.advance();
+        offsetState.advance();
+      }
+
+      const offset = this.#resolveOffset(offsetValue, literalLength);
+      let at = this.#reserve(literalLength + matchLength);
+      check(used + literalLength <= literals.length && offset > 0 && offset <= at + literalLength, ZSTD_INVALID);
+      for (const end = at + literalLength; at < end; ) output[at++] = literals[used++];
+      // Byte by byte, since a match may overlap what it writes.
+      for (const end = at + matchLength; at < end; at++) output[at] = output[at - offset];
+    }
+    check(bits.left === 0, ZSTD_INVALID);
+    return used;
+  }
+
+  /**
+   * Values up to 3 name a recent offset, and start one further on after no literals.
+   * @param {number} value
+   * @param {number} literalLength
+   */
+  #resolveOffset(value, literalLength) {
+    const recent = this.#recentOffsets;
+    const place = value > 3 ? 3 : value - (literalLength === 0 ? 0 : 1);
+    const offset = value > 3 ? value - 3 : place === 3 ? recent[0] - 1 : recent[place];
+    for (let i = Math.min(place, 2); i > 0; i--) recent[i] = recent[i - 1];
+    recent[0] = offset;
+    return offset;
+  }
+}
+
+/** BackwardBits reads a stream from its end mark to its start, and zeros after that. */
+class BackwardBits {
+  #view;
+
+  /** @param {Bytes} bytes */
+  constructor(bytes) {
+    const last = bytes[bytes.length - 1];
+    check(last, ZSTD_INVALID);
+    // Four zero bytes on each side let peek load a whole word anywhere.
+    const padded = new Uint8Array(bytes.length + 8);
+    padded.set(bytes, 4);
+    this.#view = viewOf(padded);
+    /** How many bits are unread. It is negative after reading too many. */
+    this.left = 8 * (bytes.length - 1) + bitLength(last) - 1;
+  }
+
+  /** @param {number} count At most 25. */
+  peek(count) {
+    const at = Math.max(0, 32 + this.left - count);
+    return (this.#view.getInt32(at >> 3, true) >>> (at & 7)) & ((1 << count) - 1);
+  }
+
+  /** @param {number} count At most 25. */
+  read(count) {
+    const value = this.peek(count);
+    this.left -= count;
+    return value;
+  }
+
+  /** @param {number} count At most 41. */
+  readLong(count) {
+    return count <= 25 ? this.read(count) : this.read(count - 16) * 0x10000 + this.read(16);
+  }
+}
+
+class FSEState {
+  #table;
+  #bits;
+  #state;
+
+  /**
+   * @param {FSETable} table
+   * @param {BackwardBits} bits
+   */
+  constructor(table, bits) {
+    this.#table = table;
+    this.#bits = bits;
+    this.#state = bits.read(table.accuracy);
+  }
+
+  get symbol() {
+    return this.#table.symbols[this.#state];
+  }
+
+  advance() {
+    this.#state = this.#table.baselines[this.#state] + this.#bits.read(this.#table.bitCounts[this.#state]);
+  }
+}
+
+/**
+ * Reads the description of an FSE table (section 4.1.1).
+ * @param {Cursor} input
+ * @param {number} maxSymbol
+ * @param {number} maxAccuracy
+ */
+function readFSE(input, maxSymbol, maxAccuracy) {
+  let buffer = 0;
+  let buffered = 0;
+  const read = (/** @type {number} */ count) => {
+    for (; buffered < count; buffered += 8) buffer |= input.uint(1) << buffered;
+    const value = buffer & ((1 << count) - 1);
+    buffer >>= count;
+    buffered -= count;
+    return value;
+  };
+
+  const accuracy = read(4) + 5;
+  check(accuracy <= maxAccuracy, ZSTD_INVALID);
+  const shares = [];
+  for (let unshared = 1 << accuracy; unshared > 0; ) {
+    // Of the values 0 to unshared + 1, the smallest are a bit shorter than the others.
+    const shortBits = bitLength(unshared + 1) - 1;
+    const shortValues = (2 << shortBits) - (unshared + 2);
+    let value = read(shortBits);
+    if (value >= shortValues && read(1)) value += (1 << shortBits) - shortValues;
+    shares.push(value - 1);
+    unshared -= Math.abs(value - 1);
+    for (let zeros = value === 1 ? 3 : 0; zeros === 3 && shares.length <= maxSymbol; ) {
+      zeros = read(2);
+      shares.push(...repeat(zeros, 0));
+    }
+    check(shares.length <= maxSymbol + 1, ZSTD_INVALID);
+  }
+  return buildFSE(accuracy, shares);
+}
+
+/**
+ * @param {number} accuracy
+ * @param {number[]} shares How many states each symbol has. -1 is one state, for a rare symbol.
+ * @returns {FSETable}
+ */
+function buildFSE(accuracy, shares) {
+  const size = 1 << accuracy;
+  const symbols = new Uint8Array(size);
+  let firstRare = size;
+  shares.forEach((share, symbol) => {
+    if (share === -1) symbols[--firstRare] = symbol;
+  });
+  let position = 0;
+  shares.forEach((share, symbol) => {
+    for (let i = 0; i < share; i++) {
+      symbols[position] = symbol;
+      do position = (position + (size >> 1) + (size >> 3) + 3) & (size - 1);
+      while (position >= firstRare);
+    }
+  });
+
+  const bitCounts = new Uint8Array(size);
+  const baselines = new Uint16Array(size);
+  const ranks = shares.map(Math.abs);
+  symbols.forEach((symbol, state) => {
+    const rank = ranks[symbol]++;
+    bitCounts[state] = accuracy + 1 - bitLength(rank);
+    baselines[state] = (rank << bitCounts[state]) - size;
+  });
+  return { accuracy, symbols, bitCounts, baselines };
+}
+
+/**
+ * Reads the weights of all but the last of a Huffman code's symbols (section 4.2.1).
+ * @param {Cursor} input
+ */
+function readWeights(input) {
+  const header = input.uint(1);
+  if (header >= 128) {
+    const count = header - 127;
+    const nibbles = input.take(Math.ceil(count / 2));
+    return Array.from({ length: count }, (_, i) => (nibbles[i >> 1] >> (i & 1 ? 0 : 4)) & 15);
+  }
+  const packed = new Cursor(input.take(header), "a zstd block");
+  const table = readFSE(packed, 15, 6);
+  const bits = new BackwardBits(packed.rest());
+  // Two states take turns until one reads past the start; the other then has the last weight.
+  const states = [new FSEState(table, bits), new FSEState(table, bits)];
+  const weights = [];
+  do {
+    check(weights.length < 254, ZSTD_INVALID);
+    /** @type {FSEState} */
+    const state = states[weights.length & 1];
+    weights.push(state.symbol);
+    state.advance();
+  } while (bits.left >= 0);
+  return [...weights, states[weights.length & 1].symbol];
+}
+
+/**
+ * @param {number[]} listed The weights of all symbols but the last, whose weight completes the code.
+ * @returns {HuffmanTable}
+ */
+function buildHuffman(listed) {
+  const total = listed.reduce((sum, weight) => sum + ((1 << weight) >> 1), 0);
+  const maxBits = bitLength(total);
+  const missing = (1 << maxBits) - total;
+  check(total > 0 && maxBits <= 11 && (missing & (missing - 1)) === 0, ZSTD_INVALID);
+  const weights = [...listed, bitLength(missing)];
+
+  const symbols = new Uint8Array(1 << maxBits);
+  const bitCounts = new Uint8Array(1 << maxBits);
+  for (let weight = 1, at = 0; weight <= maxBits; weight++) {
+    const span = 1 << (weight - 1);
+    for (let symbol = 0; symbol < weights.length; symbol++) {
+      if (weights[symbol] !== weight) continue;
+      symbols.fill(symbol, at, at + span);
+      bitCounts.fill(maxBits + 1 - weight, at, at + span);
+      at += span;
+    }
+  }
+  return { maxBits, symbols, bitCounts };
+}
+
+/**
+ * @param {HuffmanTable} table
+ * @param {Bytes} stream
+ * @param {Bytes} literals
+ */
+function decodeHuffman({ maxBits, symbols, bitCounts }, stream, literals) {
+  const bits = new BackwardBits(stream);
+  for (let i = 0; i < literals.length; i++) {
+    const code = bits.peek(maxBits);
+    literals[i] = symbols[code];
+    bits.left -= bitCounts[code];
+  }
+  check(bits.left === 0, ZSTD_INVALID);
+}
+
+/**
+ * Each length code starts where the one before it ends.
+ * @param {number} shortest
+ * @param {number[]} extraBits
+ */
+function lengthCodes(shortest, extraBits) {
+  const bases = [shortest];
+  extraBits.forEach((bits, code) => bases.push(bases[code] + (1 << bits)));
+  return { bases, extraBits };
+}
+
+/** @param {number} count @param {number} value @returns {number[]} */
+function repeat(count, value) {
+  return Array(count).fill(value);
 }
 
 // ---- Checked input
@@ -1535,9 +1983,14 @@ function clamp(value, min, max) {
   return Math.min(Math.max(value, min), max);
 }
 
-/** Is never negative. @param {number} value @param {number} divisor */
-function modulo(value, divisor) {
-  return ((value % divisor) + divisor) % divisor;
+/**
+ * Brings value into 0 up to period. What rounding leaves outside, and NaN, become 0.
+ * @param {number} value
+ * @param {number} period
+ */
+function wrap(value, period) {
+  const wrapped = value - period * Math.floor(value / period);
+  return wrapped > 0 && wrapped < period ? wrapped : 0;
 }
 
 /** @param {number} value */
