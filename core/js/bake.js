@@ -709,9 +709,10 @@ function animValue({ mode, start, length, rate }, time) {
   const end = smooth && mode & (ROTATE | SCALE) ? full : Math.max(0, full - 1);
 
   let counter = (time + TIME_SLACK) * rate;
-  if (loops) counter = wrap(counter, full);
+  if (loops) counter -= full * Math.floor(counter / full);
   if (smooth) counter = Math.max(Math.floor(counter), counter - TIME_SLACK * rate);
-  if (!loops) counter = clamp(counter, 0, end) || 0;
+  if (!loops) counter = Math.min(counter, end);
+  if (!(counter > 0) || (loops && counter >= full)) counter = 0;
   if (!smooth) counter = Math.min(Math.floor(counter), full - 1);
   if (mode & PING_PONG && counter >= length) counter = (smooth ? 2 * length : 2 * length - 1.99) - counter;
   if (mode & REVERSE) counter = (smooth ? length : length - 0.99) - counter;

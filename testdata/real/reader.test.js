@@ -290,6 +290,25 @@ test("decodes zstd frames in a row, among empty and skippable ones", async () =>
   assert.deepEqual(await unzstd(packed, input.length), input);
 });
 
+test("decodes the longest forms of a zstd sequence count and offset", async () => {
+  const block = (type, size, ...parts) => Buffer.concat([fields([3, (size << 3) | (type << 1)]), ...parts]);
+  const compressed = (...parts) => block(2, Buffer.concat(parts).length, ...parts);
+  const frame = (...blocks) => Buffer.concat([fields([4, 0xfd2fb528], [1, 0], [1, 17 << 3]), ...blocks, fields([3, 1])]);
+  const start = block(0, 4, Buffer.of(1, 2, 3, 4));
+  // Each table has one symbol: no literals, this offset code, and a match of this length.
+  const tables = (offsetCode, matchLength) => Buffer.of(0x54, 0, offsetCode, matchLength - 3);
+
+  const count = 0x7f00 + 255;
+  const many = compressed(fields([1, 0], [1, 255], [2, 255]), tables(2, 4), Buffer.alloc(count >> 2, 0xff), Buffer.of(0x7f));
+  assert.deepEqual(await unzstd(frame(start, many), 4 + 4 * count), Buffer.alloc(4 + 4 * count, Buffer.of(1, 2, 3, 4)));
+
+  const [width, height] = [4096, 4097];
+  const zeros = [...Array(512).fill(128 << 10), 4 * width - 8].map((size) => block(1, size, Buffer.of(0)));
+  const far = compressed(Buffer.of(0, 1), tables(26, 4), fields([4, 4 * width * height - 4 + 3]));
+  const pixels = await readDot(zip(onePage("ktx2", width, height, ktx2(width, height, [frame(start, ...zeros, far)]))));
+  assert.deepEqual(pixels.subarray(-8), Buffer.of(0, 0, 0, 0, 1, 2, 3, 4));
+});
+
 test("refuses zstd data of the wrong length", async () => {
   const packed = zstd(zstdSamples().paragraph);
   await assert.rejects(unzstd(packed, 896), damaged("page.ktx2: the zstd data holds more than it should"));
