@@ -2,7 +2,7 @@ GO ?= go
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: build demo test test-race lint generate freeze clean
+.PHONY: build demo test test-race test-real cross lint generate freeze clean
 
 build:
 	$(GO) build -o bin/bake ./cmd/bake
@@ -18,10 +18,23 @@ test:
 test-race:
 	$(GO) test -race ./...
 
+# Tests that need a program besides Go. They fail, and never skip, without it.
+test-real: build
+	.ci/install real
+	PATH="$$PATH:$(CURDIR)/.tools/conda/bin" $(GO) test -tags real -run '^TestReal' -count 1 -timeout 30m ./cmd/... ./core/js
+	node --test --test-concurrency 1 testdata/real/*.test.js
+
+# Windows and macOS are built and vetted, but not run.
+cross:
+	for os in windows darwin; do GOOS=$$os $(GO) build ./... && GOOS=$$os $(GO) vet ./... || exit; done
+
 lint: $(GOLANGCI)
 	@unformatted=$$(gofmt -l cmd core pipeline stages); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
-	$(GO) vet ./...
-	$(GOLANGCI) run
+	$(GO) vet -tags real ./...
+	$(GOLANGCI) run --build-tags real
+	.ci/install node
+	testdata/real/node_modules/.bin/eslint -c testdata/real/eslint.config.js .
+	testdata/real/node_modules/.bin/tsc -p testdata/real
 
 $(GOLANGCI):
 	GOBIN=$(CURDIR)/$(dir $@) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"math/bits"
 	"os"
 	"slices"
 	"sync"
@@ -26,46 +27,50 @@ type spool struct {
 	file     *os.File
 	end      int64
 	broken   bool
+	free     [bits.UintSize][]int64 // offsets of released room, by size class
 }
 
 // Keep takes over data, which the caller must not change.
-func (b *Build) Keep(data []byte) *Blob {
-	blob := &Blob{spool: &b.spool, size: len(data)}
-	if !b.spool.write(blob, data) {
-		blob.data = data
-	}
-	return blob
-}
+func (b *Build) Keep(data []byte) *Blob { return b.spool.keep(data, false) }
 
 // KeepCopy is Keep for data that the caller will reuse.
-func (b *Build) KeepCopy(data []byte) *Blob {
-	blob := &Blob{spool: &b.spool, size: len(data)}
-	if !b.spool.write(blob, data) {
+func (b *Build) KeepCopy(data []byte) *Blob { return b.spool.keep(data, true) }
+
+func (s *spool) keep(data []byte, borrowed bool) *Blob {
+	blob := &Blob{spool: s, size: len(data)}
+	if s.reserve(blob) {
+		if _, err := s.file.WriteAt(data, blob.offset); err == nil {
+			return blob
+		}
+		s.mu.Lock()
+		s.broken, s.inMemory = true, s.inMemory+int64(len(data)) // a full disk costs memory, not the build
+		s.mu.Unlock()
+	}
+	if blob.data = data; borrowed {
 		blob.data = append([]byte{}, data...)
 	}
 	return blob
 }
 
-// write reports false if data is to stay in memory: it fits the budget, or the disk is full.
-func (s *spool) write(blob *Blob, data []byte) bool {
+// reserve finds room in the file, or reports false for a blob that stays in memory.
+func (s *spool) reserve(blob *Blob) bool {
 	s.mu.Lock()
-	if s.inMemory+int64(len(data)) <= s.budget || !s.open() {
-		s.inMemory += int64(len(data))
-		s.mu.Unlock()
+	defer s.mu.Unlock()
+	if blob.size == 0 || s.inMemory+int64(blob.size) <= s.budget || !s.open() {
+		s.inMemory += int64(blob.size)
 		return false
 	}
-	blob.offset = s.end
-	s.end += int64(len(data))
-	s.mu.Unlock()
-	if _, err := s.file.WriteAt(data, blob.offset); err != nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.broken = true
-		s.inMemory += int64(len(data))
-		return false
+	class := blob.sizeClass()
+	if free := s.free[class]; len(free) > 0 {
+		blob.offset, s.free[class] = free[len(free)-1], free[:len(free)-1]
+	} else {
+		blob.offset, s.end = s.end, s.end+1<<class
 	}
 	return true
 }
+
+// sizeClass rounds room up to a power of two, so that released room fits later blobs.
+func (b *Blob) sizeClass() int { return bits.Len(uint(b.size - 1)) }
 
 func (s *spool) open() bool {
 	if s.file == nil && !s.broken {
@@ -98,10 +103,12 @@ func (b *Blob) Range(from, to int, scratch *[]byte) ([]byte, error) {
 	return *scratch, err
 }
 
-// Release gives the blob's memory back to the budget. The blob can't be read afterwards.
+// Release gives the blob's room back. The blob can't be read afterwards.
 func (b *Blob) Release() {
 	b.spool.mu.Lock()
 	defer b.spool.mu.Unlock()
-	b.spool.inMemory -= int64(len(b.data))
+	if b.spool.inMemory -= int64(len(b.data)); b.data == nil && b.size > 0 {
+		b.spool.free[b.sizeClass()] = append(b.spool.free[b.sizeClass()], b.offset)
+	}
 	b.data, b.size = nil, 0
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/bake/pipeline/internal/cache"
 	"example.com/bake/pipeline/internal/source"
 )
 
@@ -21,13 +22,19 @@ type Build struct {
 	previous *state
 	spool    spool
 	failed   atomic.Bool
+	copies   *copies           // nil unless watching
+	kept     map[string]string // why a watcher gives each file's last good bytes
 
 	mu          sync.Mutex
 	diagnostics []Diagnostic
 	changed     error // the first file found edited in mid-build
 	jobs        []jobRecord
+	started     map[cache.Key]bool // the jobs that ran
+	uses        map[string]Use
 	counts      Jobs
 	reasons     []Reason
+	share       *Share // nil unless this is a shard
+	shardLoads  []int64
 }
 
 // Matches is what a glob found.
@@ -44,11 +51,13 @@ func (b *Build) Manifest() string { return filepath.Base(b.target.Manifest) }
 func Join(dir, name string) string { return source.Join(dir, name) }
 
 // DisplayPath returns a path as the user would type it.
-func (b *Build) DisplayPath(path string) string {
+func (b *Build) DisplayPath(path string) string { return displayPath(b.target, path) }
+
+func displayPath(target Target, path string) string {
 	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(filepath.Dir(b.target.Manifest), path)
+	return filepath.Join(filepath.Dir(target.Manifest), path)
 }
 
 // ReadFile reads a file for the plan. Jobs read through their [Task].

@@ -26,6 +26,9 @@ type Diagnostic struct {
 	// SelectedBy is the file:line of the manifest that brought File into the build.
 	SelectedBy string `json:"selected_by,omitempty"`
 
+	Sources  []string `json:"-"` // the files whose last good bytes might cure it
+	Subjects []string `json:"-"` // from a watcher: what File goes into
+
 	Excerpt string `json:"-"` // the text of the line
 	Width   int    `json:"-"` // characters to underline
 	Stack   string `json:"-"` // of a bug in bake
@@ -43,9 +46,10 @@ func CountErrors(diagnostics []Diagnostic) (n int) {
 
 // ordered sorts diagnostics, whichever worker found them first, and drops repeats.
 func ordered(diagnostics []Diagnostic) []Diagnostic {
-	slices.SortFunc(diagnostics, func(a, b Diagnostic) int {
+	compare := func(a, b Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column),
 			cmp.Compare(a.Message, b.Message), cmp.Compare(a.SelectedBy, b.SelectedBy), cmp.Compare(a.Hint, b.Hint))
-	})
-	return slices.Compact(diagnostics)
+	}
+	slices.SortFunc(diagnostics, compare)
+	return slices.CompactFunc(diagnostics, func(a, b Diagnostic) bool { return compare(a, b) == 0 })
 }

@@ -24,10 +24,14 @@ import (
 
 // Options configure an [Engine]. The zero value uses every core and no cache.
 type Options struct {
-	Workers  int
-	CacheDir string
-	Strict   bool // stages' warnings are errors
-	DryRun   bool // write neither archive nor cache
+	Workers        int
+	CacheDir       string
+	CacheBytes     int64  // what the cache trims itself to; by default DefaultCacheBytes
+	SharedCache    string // a directory, or s3://bucket/prefix
+	SharedReadOnly bool
+	Shard          Shard
+	Strict         bool // stages' warnings are errors
+	DryRun         bool // write neither archive nor cache
 }
 
 // A Target is one manifest to bake.
@@ -38,11 +42,14 @@ type Target struct {
 	// Bake reports bad input to the build, and returns an error only to pass
 	// one on from the engine. Its archive is ignored if the build has failed.
 	Bake func(*Build) (*Archive, error)
+	// Admit, if set, says why a watcher must not take a source's new bytes, or "".
+	Admit func(old, now []byte) (message, hint string)
 }
 
 // A Result is the outcome of one build.
 type Result struct {
 	Archive     *Output // nil if the build failed
+	Share       *Share  // in place of Archive, for a shard
 	Jobs        Jobs
 	Reasons     []Reason
 	Diagnostics []Diagnostic
@@ -67,11 +74,12 @@ type Jobs struct {
 
 // An Engine runs builds, one at a time.
 type Engine struct {
-	options  Options
-	pool     pool
-	store    *store
-	outputs  map[string]string // the manifest that each archive came from
-	progress struct {
+	options    Options
+	pool       pool
+	store      *store
+	outputs    map[string]string // the manifest that each archive came from
+	shardLoads []int64           // the weight dealt to each shard so far
+	progress   struct {
 		expected, done, jobs atomic.Int64
 		current              atomic.Pointer[string]
 	}
@@ -111,16 +119,24 @@ const (
 func (e *Engine) Build(ctx context.Context, target Target) (*Result, error) {
 	e.pool.acquire()
 	defer e.pool.release()
+	result, _, err := e.build(ctx, target, e.loadState(target), nil, nil)
+	return result, err
+}
+
+// build also returns the state for the next build. A watcher gives its copies, and the files to take from them.
+func (e *Engine) build(ctx context.Context, target Target, previous *state, copies *copies, kept map[string]string) (*Result, *state, error) {
 	if !e.options.DryRun {
 		atomicfile.Sweep(target.OutputDir)
 	}
-	previous := e.loadState(target)
 	stamps := &previous.Sources
 	for pass := 1; ; pass++ {
 		b := e.newBuild(ctx, target, previous, stamps)
-		result, err := b.run()
+		if b.copies, b.kept = copies, kept; copies != nil {
+			b.tree.Substitutes, b.tree.OnRead = copies.substitutes(kept), copies.noteRead
+		}
+		result, next, err := b.run()
 		if ctx.Err() != nil && err != nil {
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
 		if errors.Is(err, source.ErrChanged) && pass < mostPasses {
 			stamps = b.tree.Record(true)
@@ -129,28 +145,37 @@ func (e *Engine) Build(ctx context.Context, target Target) (*Result, error) {
 		}
 		if err != nil {
 			result = &Result{Jobs: b.counts, Diagnostics: []Diagnostic{b.describeFailure(err)}}
+			next = &state{Identity: identity(), Sources: *b.tree.Record(true)}
 		}
-		result.Diagnostics = slices.Concat(result.Diagnostics, e.store.takeWarnings())
-		return result, nil
+		if b.share != nil {
+			e.shardLoads = b.shardLoads
+		}
+		result.Diagnostics = slices.Concat(result.Diagnostics, e.store.finish())
+		return result, next, nil
 	}
+}
+
+// rootOf returns the real folder of a target's manifest, which its paths start from.
+func rootOf(target Target) string {
+	root, _ := filepath.Split(target.Manifest)
+	if real, err := filepath.EvalSymlinks(absolute(root)); err == nil {
+		return real
+	}
+	return absolute(root)
 }
 
 func (e *Engine) newBuild(ctx context.Context, target Target, previous *state, stamps *source.Record) *Build {
 	e.progress.expected.Store(0)
 	e.progress.done.Store(0)
 	e.progress.jobs.Store(0)
-	root, _ := filepath.Split(target.Manifest)
-	if real, err := filepath.EvalSymlinks(absolute(root)); err == nil {
-		root = real
-	}
-	return &Build{ctx: ctx, engine: e, target: target, previous: previous,
-		tree: source.NewTree(root, stamps), spool: spool{budget: spoolAfter}}
+	return &Build{ctx: ctx, engine: e, target: target, previous: previous, tree: source.NewTree(rootOf(target), stamps),
+		spool: spool{budget: spoolAfter}, started: map[cache.Key]bool{}, uses: map[string]Use{}}
 }
 
-func (b *Build) run() (*Result, error) {
+func (b *Build) run() (*Result, *state, error) {
 	defer b.spool.close()
-	if result := b.repeat(); result != nil {
-		return result, nil
+	if result, next := b.repeat(); result != nil {
+		return result, next, nil
 	}
 	var archive *Archive
 	err := guard(func() (err error) {
@@ -158,38 +183,43 @@ func (b *Build) run() (*Result, error) {
 		return err
 	})
 	if err := cmp.Or(b.Err(), err); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
-	next := &state{Request: b.engine.request(b.target), Jobs: b.jobs}
+	next := &state{Identity: identity(), Jobs: b.jobs, uses: b.uses}
+	slices.SortFunc(next.Jobs, func(a, b jobRecord) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(b.reasons, func(a, b Reason) int { return cmp.Compare(a.Job, b.Job) })
-	result := &Result{Jobs: b.counts}
+	result := &Result{Jobs: b.counts, Share: b.share}
+	repeatable := b.share == nil && len(b.kept) == 0
 	if !b.Failed() && archive != nil {
-		if result.Archive, next.Archive = b.publish(archive); result.Archive == nil {
-			next.Request = cache.Key{} // the disk's fault, which the next build may not meet
-		}
+		result.Archive, next.Archive = b.publish(archive)
+		repeatable = repeatable && result.Archive != nil // the next build may not meet the disk's fault
 	}
 	if err := b.ctx.Err(); err != nil && result.Archive == nil {
-		return nil, err
+		return nil, nil, err
+	}
+	b.engine.store.flush()
+	if next.SharedWith = b.engine.store.sharedWith(); repeatable {
+		next.Request = b.engine.request(b.target)
 	}
 	result.Reasons, result.Diagnostics = b.reasons, ordered(b.diagnostics)
 	next.Sources, next.Diagnostics = *b.tree.Record(false), result.Diagnostics
 	b.engine.saveState(b.target, next)
-	return result, nil
+	return result, next, nil
 }
 
 // repeat returns the last build's result, if all that it saw and wrote is as it was.
-func (b *Build) repeat() *Result {
+func (b *Build) repeat() (*Result, *state) {
 	last := b.previous
-	if last.Request != b.engine.request(b.target) || !b.tree.Unchanged(&last.Sources, b.Each) {
-		return nil
+	if last.Request != b.engine.request(b.target) || len(b.kept) > 0 || !b.tree.Unchanged(&last.Sources, b.Each) {
+		return nil, nil
 	}
 	result := &Result{Jobs: Jobs{Cached: len(last.Jobs)}, Diagnostics: last.Diagnostics}
 	next := *last
 	if last.Archive.Path != "" {
 		var intact bool
 		if next.Archive.Stamp, intact = last.Archive.onDisk(); !intact || b.engine.claim(last.Archive.Path, b.target) != "" {
-			return nil
+			return nil, nil
 		}
 		result.Archive = last.Archive.output(false)
 	}
@@ -198,14 +228,14 @@ func (b *Build) repeat() *Result {
 		next.Sources = *b.tree.Record(true)
 		b.engine.saveState(b.target, &next)
 	}
-	return result
+	return result, &next
 }
 
 func (b *Build) describeFailure(err error) Diagnostic {
 	d := Diagnostic{Severity: Error, File: b.target.Manifest, Message: err.Error(), Hint: "run the build again"}
 	if edit, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, source.ErrChanged) {
 		d.File, d.Message = b.DisplayPath(edit.Path), "it keeps changing during the build"
-		d.Hint = "build again once it is saved"
+		d.Hint, d.Sources = "build again once it is saved", []string{edit.Path}
 	}
 	if bug, ok := errors.AsType[*crash](err); ok {
 		d.Hint, d.Stack = "this is a bug in bake; please report it with the lines below", string(bug.stack)

@@ -63,20 +63,24 @@ func Run[T any](b *Build, job Job, work func(*Task) (T, error)) (value T, err er
 	}
 	key := record.Key
 
-	hit, miss := load[outcome[T]](b, key)
+	hit, miss := load[outcome[T]](b, record.Name, key)
 	found := hit.Found
 	if miss == nil && len(found) > 0 {
 		if record.Key, err = task.key(key, found, false); err != nil {
 			return value, err
 		}
-		hit, miss = load[outcome[T]](b, record.Key)
+		hit, miss = load[outcome[T]](b, record.Name, record.Key)
+	}
+	// A twin of a job of this build counts as run too, whichever of them came first.
+	reason := ""
+	if b.start(key, miss != nil) {
+		reason = b.explain(job, record, slices.Concat(job.Inputs, found), miss)
 	}
 	if miss == nil {
-		b.finished(record, "")
+		b.finished(record, reason)
 		return hit.Value, nil
 	}
 
-	reason := b.explain(job, record, slices.Concat(job.Inputs, found), miss)
 	b.engine.progress.current.Store(&record.Name)
 	if value, err = work(task); err == nil {
 		err = b.Err()
@@ -110,6 +114,15 @@ func (t *Task) ReadFile(path string) ([]byte, error) {
 		return held, nil
 	}
 	return t.build.ReadFile(path)
+}
+
+// Files returns the job's inputs and whatever else it has read, sorted.
+func (t *Task) Files() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	files := slices.AppendSeq(slices.Collect(maps.Keys(t.declared)), maps.Keys(t.found))
+	slices.Sort(files)
+	return files
 }
 
 func digestOptions(job Job) (cache.Key, error) {
@@ -147,9 +160,16 @@ func appendInput(text []byte, path string, digest source.Digest) []byte {
 }
 
 // load returns why there is no value, if there is none.
-func load[T any](b *Build, key cache.Key) (T, error) {
-	payload, miss := b.engine.store.get(b.ctx, key)
+func load[T any](b *Build, name string, key cache.Key) (T, error) {
+	payload, miss := b.engine.store.get(b.ctx, key, !b.alreadyShared(name, key))
 	return decode[T](payload, miss)
+}
+
+// alreadyShared saves asking the shared cache about every hit of every build.
+// A shard always asks, since sharing is all that it is for.
+func (b *Build) alreadyShared(name string, key cache.Key) bool {
+	before, _ := b.previous.job(name)
+	return before.Key == key && b.previous.SharedWith == b.engine.options.SharedCache && b.engine.options.Shard.Count == 0
 }
 
 func decode[T any](payload []byte, miss error) (value T, _ error) {
@@ -172,6 +192,14 @@ func save(b *Build, key cache.Key, value any) error {
 	}
 	b.engine.store.put(b.ctx, key, payload.Bytes())
 	return nil
+}
+
+// start reports whether a job with this key runs, or has run, in this build.
+func (b *Build) start(key cache.Key, missed bool) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.started[key] = b.started[key] || missed
+	return b.started[key]
 }
 
 // finished counts a job, as cached if there is no reason why it ran.

@@ -21,10 +21,13 @@ type state struct {
 	// Request covers all that the outcome depends on besides the sources.
 	// It is zero if that build can't be repeated, as when the disk was full.
 	Request     cache.Key
+	SharedWith  string // the shared cache that got all of its results
 	Sources     source.Record
 	Jobs        []jobRecord // sorted by name
 	Diagnostics []Diagnostic
 	Archive     archiveRecord
+
+	uses map[string]Use // for a watcher; not saved
 }
 
 // stateForm rises when a field of state changes its meaning.
@@ -56,8 +59,8 @@ func stateKey(target Target) cache.Key {
 
 func (e *Engine) request(target Target) cache.Key {
 	return sha256.Sum256(fmt.Appendf(nil, "%q %v", []string{
-		identity(), target.Manifest, target.OutputDir, absolute(target.OutputDir), target.Settings,
-	}, e.options.Strict))
+		identity(), target.Manifest, target.OutputDir, absolute(target.OutputDir), target.Settings, e.store.sharedWith(),
+	}, []any{e.options.Strict, e.options.Shard}))
 }
 
 func (e *Engine) loadState(target Target) *state {
@@ -72,8 +75,7 @@ func (e *Engine) saveState(target Target, s *state) {
 	if !e.store.writable() {
 		return
 	}
-	s.Form, s.Identity = stateForm, identity()
-	slices.SortFunc(s.Jobs, func(a, b jobRecord) int { return cmp.Compare(a.Name, b.Name) })
+	s.Form = stateForm
 	var payload bytes.Buffer
 	if gob.NewEncoder(&payload).Encode(s) == nil {
 		key := stateKey(target)

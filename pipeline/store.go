@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -11,34 +12,65 @@ import (
 
 var errCacheOff = errors.New("the cache is off")
 
-// A store is the cache as jobs use it. Its troubles cost a warning, never the build.
+// A store is the caches as jobs use them. Their troubles cost a warning each, never the build.
 type store struct {
-	local    *cache.Dir // nil without a cache
-	localDir string
-	readOnly bool
+	options Options
+	local   *cache.Dir    // nil without one
+	shared  *cache.Shared // likewise
 
-	mu       sync.Mutex
-	warned   bool
-	warnings []Diagnostic
+	mu                        sync.Mutex
+	localFault                error
+	localWarned, sharedWarned bool
 }
 
 func newStore(options Options) *store {
-	s := &store{localDir: options.CacheDir, readOnly: options.DryRun}
+	s := &store{options: options}
 	if options.CacheDir != "" {
 		s.local = cache.OpenDir(options.CacheDir, options.DryRun)
 		s.local.Sweep()
 	}
+	if options.SharedCache != "" {
+		s.shared = cache.OpenShared(options.SharedCache, options.DryRun || options.SharedReadOnly)
+	}
 	return s
 }
 
-func (s *store) writable() bool { return s.local != nil && !s.readOnly }
+func (s *store) writable() bool { return (s.local != nil || s.shared != nil) && !s.options.DryRun }
 
-func (s *store) get(_ context.Context, key cache.Key) (payload []byte, miss error) {
-	return s.getLocal(key)
+// sharedWith returns the shared cache that has been given every result so far, if any.
+func (s *store) sharedWith() string {
+	if s.shared == nil || s.options.SharedReadOnly || s.shared.Err() != nil {
+		return ""
+	}
+	return s.options.SharedCache
 }
 
-func (s *store) put(_ context.Context, key cache.Key, payload []byte) {
-	s.putLocal(key, cache.Seal(key, payload))
+// get reads through to the shared cache. With offer, it also writes a local hit back to it.
+func (s *store) get(ctx context.Context, key cache.Key, offer bool) (payload []byte, miss error) {
+	payload, miss = s.getLocal(key)
+	if s.shared == nil {
+		return payload, miss
+	} else if miss == nil {
+		if offer {
+			s.shared.Put(ctx, key, cache.Seal(key, payload), true)
+		}
+		return payload, nil
+	}
+	entry, err := s.shared.Get(ctx, key)
+	if err != nil {
+		return nil, miss
+	}
+	if payload, miss = cache.Unseal(key, entry); miss == nil {
+		s.putLocal(key, entry)
+	}
+	return payload, miss
+}
+
+func (s *store) put(ctx context.Context, key cache.Key, payload []byte) {
+	entry := cache.Seal(key, payload)
+	if s.putLocal(key, entry); s.shared != nil {
+		s.shared.Put(ctx, key, entry, false)
+	}
 }
 
 func (s *store) getLocal(key cache.Key) (payload []byte, miss error) {
@@ -56,22 +88,33 @@ func (s *store) putLocal(key cache.Key, entry []byte) {
 	if s.local == nil {
 		return
 	}
-	err := s.local.Put(key, entry)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err != nil && !s.warned {
-		s.warned = true
-		s.warnings = append(s.warnings, Diagnostic{Severity: Warning, File: s.localDir,
-			Message: "can't write to the cache: " + source.Reason(err),
-			Hint:    "the build goes on, but the next will be no faster; choose another folder with --cache-dir"})
+	if err := s.local.Put(key, entry); err != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.localFault = err
 	}
 }
 
-// takeWarnings returns the warnings that no build has shown yet.
-func (s *store) takeWarnings() []Diagnostic {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	warnings := s.warnings
-	s.warnings = nil
+func (s *store) flush() {
+	if s.shared != nil {
+		s.shared.Flush()
+	}
+}
+
+// finish tidies up after a build, and returns the warnings that none has shown yet.
+func (s *store) finish() (warnings []Diagnostic) {
+	if s.flush(); s.local != nil {
+		s.local.Trim(cmp.Or(s.options.CacheBytes, DefaultCacheBytes))
+	}
+	if s.localFault != nil && !s.localWarned {
+		s.localWarned = true
+		warnings = append(warnings, Diagnostic{Severity: Warning, File: s.options.CacheDir, Message: "can't write to the cache: " + source.Reason(s.localFault),
+			Hint: "the build goes on, but the next will be no faster; choose another folder with --cache-dir"})
+	}
+	if s.shared != nil && s.shared.Err() != nil && !s.sharedWarned {
+		s.sharedWarned = true
+		warnings = append(warnings, Diagnostic{Severity: Warning, File: s.options.SharedCache, Message: "can't use the shared cache: " + source.Reason(s.shared.Err()),
+			Hint: "the build goes on without it; check its address and credentials, and add --shared-cache-read-only if they may not write"})
+	}
 	return warnings
 }

@@ -16,6 +16,7 @@ import (
 type sampledRig struct {
 	rig.Result
 	Tracks []pipeline.Deflated
+	Files  []string // side files too
 }
 
 func (k *bakery) rigUnit(r manifest.Rig, folder string, out *bakedTable) pipeline.Unit {
@@ -28,6 +29,13 @@ func (k *bakery) rigUnit(r manifest.Rig, folder string, out *bakedTable) pipelin
 		defer k.build.Advance(weight)
 		job := pipeline.Job{Kind: "sample", Subject: "rig " + strconv.Quote(r.Name), Options: []any{r.Spec, k.effort}, Inputs: files}
 		sampled, err := pipeline.Run(k.build, job, func(task *pipeline.Task) (sampledRig, error) { return k.sampleRig(r.Spec, task) })
+		// A glTF and its buffers only make sense together, so a fault is that of them all.
+		for _, p := range sampled.Problems {
+			p.Sources = sampled.Files
+		}
+		for _, file := range sampled.Files {
+			k.build.Use(file, pipeline.Use{Watched: true})
+		}
 		if r.Report(sampled.Problems...); err != nil || problem.Failed(sampled.Problems) {
 			return err
 		}
@@ -40,7 +48,7 @@ func (k *bakery) sampleRig(spec rig.Spec, task *pipeline.Task) (s sampledRig, er
 	if s.Result, err = rig.Bake(spec, rig.Env{Read: problem.Reader(task.ReadFile, pipeline.HintOf), Each: k.build.Each}); err != nil {
 		return s, err
 	}
-	s.Tracks = make([]pipeline.Deflated, len(s.Clips))
+	s.Files, s.Tracks = task.Files(), make([]pipeline.Deflated, len(s.Clips))
 	err = k.build.Each(len(s.Clips), func(i int) (err error) {
 		s.Tracks[i], err = k.build.Deflate(s.Clips[i].Tracks, k.effort.DeflateLevel())
 		s.Clips[i].Tracks = nil

@@ -4,7 +4,6 @@ package stages
 
 import (
 	"fmt"
-	"slices"
 
 	"example.com/bake/core/format"
 	"example.com/bake/pipeline"
@@ -29,7 +28,7 @@ type Options struct {
 
 // Target returns what the engine needs to bake a manifest into a folder.
 func Target(manifestPath, outputDir string, options Options) pipeline.Target {
-	return pipeline.Target{Manifest: manifestPath, OutputDir: outputDir, Settings: fmt.Sprintf("%+v", options),
+	return pipeline.Target{Manifest: manifestPath, OutputDir: outputDir, Settings: fmt.Sprintf("%+v", options), Admit: admit,
 		Bake: func(b *pipeline.Build) (*pipeline.Archive, error) {
 			m := manifest.Load(b)
 			if m == nil {
@@ -64,11 +63,14 @@ func (k *bakery) describe(name, tableEntry string, table any, entries ...pipelin
 
 func (k *bakery) bake() (*pipeline.Archive, error) {
 	units, err := k.plan()
-	if err == nil {
-		err = k.build.Do(units)
-	}
 	if err != nil {
 		return nil, err
+	}
+	if all, err := k.build.Do(units); err != nil || !all {
+		return nil, err
+	}
+	if k.build.Watching() {
+		k.describeUses()
 	}
 	table := k.textureTable()
 	if k.build.Failed() {
@@ -107,7 +109,10 @@ func (k *bakery) assemble(table format.TextureTable) (*pipeline.Archive, error) 
 	if err != nil {
 		return nil, err
 	}
-	entries := []pipeline.Entry{textures}
+	entries, err := k.staleEntries()
+	if err != nil {
+		return nil, err
+	}
 	for _, baked := range k.atlases {
 		entries = append(entries, baked.Entries...)
 	}
@@ -119,5 +124,5 @@ func (k *bakery) assemble(table format.TextureTable) (*pipeline.Archive, error) 
 		index.Controls, entries = append(index.Controls, control.ref), append(entries, control.entries...)
 	}
 	indexEntry, err := entry.JSON(k.build, format.IndexEntry, index, k.effort)
-	return &pipeline.Archive{Name: k.manifest.Name, Entries: slices.Concat(entries, []pipeline.Entry{indexEntry})}, err
+	return &pipeline.Archive{Name: k.manifest.Name, Entries: append(entries, textures, indexEntry)}, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/bake/pipeline"
 	"example.com/bake/stages/internal/manifest"
+	"example.com/bake/stages/internal/pack"
 	"example.com/bake/stages/internal/pngenc"
 	"example.com/bake/stages/internal/raster"
 	"example.com/bake/stages/internal/survey"
@@ -18,6 +19,34 @@ import (
 func EncodePNG(m *image.NRGBA) []byte {
 	return pngenc.Encode(raster.Image{Width: m.Rect.Dx(), Height: m.Rect.Dy(), Pix: m.Pix}, 0)
 }
+
+// A PackedPage is a page from [Pack]: its size, and the top left corner of each item on it.
+type PackedPage struct {
+	Size    image.Point
+	Corners map[int]image.Point
+}
+
+// Pack lays rectangles on pages of at most maxSize, none rotated, with padding
+// between them. For each group of items it also returns a page that holds them
+// all, or -1. An item that two groups share may lie on two pages.
+func Pack(sizes []image.Point, groups [][]int, maxSize, padding int) (pages []PackedPage, groupPages []int) {
+	items := make([]pack.Item, len(sizes))
+	for i, size := range sizes {
+		items[i] = pack.Item{Width: size.X, Height: size.Y}
+	}
+	layout, _ := pack.Pack(items, groups, pack.Options{MaxSize: maxSize, Padding: padding}) // it fails only when cancelled
+	for _, packed := range layout.Pages {
+		page := PackedPage{image.Pt(packed.Width, packed.Height), map[int]image.Point{}}
+		for _, place := range packed.Places {
+			page.Corners[place.Item] = image.Pt(place.X, place.Y)
+		}
+		pages = append(pages, page)
+	}
+	return pages, layout.GroupPages
+}
+
+// ParseBytes reads a size such as 2048, "1.5 MB" or "64MiB".
+func ParseBytes(text string) (bytes int64, ok bool) { return manifest.ParseBytes(text) }
 
 // ArchiveName returns the name of a manifest's archive, as far as the manifest can be read.
 func ArchiveName(manifestPath string) (name string) {

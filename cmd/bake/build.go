@@ -3,11 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -22,7 +17,8 @@ func buildCommand() *cli.Command {
 		Name: "build", Usage: "bake each manifest into DIR/NAME.zip", ArgsUsage: "[MANIFEST...]",
 		Description: examples("With no manifest named, it bakes "+defaultManifest+". A build that fails leaves the old archive as it was.",
 			"bake build -o game/assets sprites.yaml rigs.yaml"),
-		Flags: append(buildFlags(), keepGoingFlag()),
+		Flags: append(buildFlags(),
+			&cli.StringFlag{Name: "shard", Usage: "do share `I/N` of the work into the shared cache, and write no archive"}),
 		Action: func(c *cli.Context) error {
 			b, err := newBuilder(c, false)
 			if err != nil {
@@ -48,44 +44,13 @@ func checkCommand() *cli.Command {
 	}
 }
 
-func buildFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "dist", Usage: "the `DIR` for archives"},
-		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, DefaultText: "one a core", Usage: "run `N` workers"},
-		cacheDirFlag(),
-		&cli.BoolFlag{Name: "no-cache", Usage: "neither read nor write the cache"},
-		&cli.StringFlag{Name: "compression", Value: "default", Usage: "trade time for bytes with `fast`, default or best"},
-		&cli.BoolFlag{Name: "strict", Usage: "treat warnings as errors"},
-		&cli.BoolFlag{Name: "explain", Usage: "say why each job ran"},
-		jsonFlag(),
-	}
-}
-
-func keepGoingFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "keep-going", Aliases: []string{"k"}, Usage: "bake the other manifests after one fails"}
-}
-
-func cacheDirFlag() cli.Flag {
-	return &cli.StringFlag{Name: "cache-dir", EnvVars: []string{"BAKE_CACHE_DIR"}, DefaultText: `"bake" in the user's cache folder`, Usage: "keep the cache in `DIR`"}
-}
-
-func cacheDir(c *cli.Context) (string, error) {
-	if dir := c.String("cache-dir"); dir != "" {
-		return dir, nil
-	}
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("there is no folder for the cache: %w", err)
-	}
-	return filepath.Join(dir, "bake"), nil
-}
-
 // A builder is the command line of a build, check or watch.
 type builder struct {
 	engine  *pipeline.Engine
 	targets []pipeline.Target
 	stderr  *console.Console
 	report  buildReport
+	shard   pipeline.Shard
 
 	dryRun, keepGoing, explain, json bool
 }
@@ -98,26 +63,24 @@ type buildReport struct {
 	Reasons     []pipeline.Reason     `json:"reasons,omitempty"`
 }
 
-// mostWorkers is far past any machine, and keeps a typo from starting millions.
-const mostWorkers = 4096
-
 func newBuilder(c *cli.Context, dryRun bool) (*builder, error) {
 	b := &builder{stderr: console.Stderr(), dryRun: dryRun, keepGoing: dryRun || c.Bool("keep-going"), explain: c.Bool("explain"), json: c.Bool("json"),
 		report: buildReport{Archives: []*pipeline.Output{}, Diagnostics: []pipeline.Diagnostic{}}}
-	options := pipeline.Options{Workers: c.Int("jobs"), Strict: c.Bool("strict"), DryRun: dryRun}
-	if c.IsSet("jobs") && (options.Workers < 1 || options.Workers > mostWorkers) {
-		return nil, usagef(c, "-j must be from 1 to %d", mostWorkers)
+	options, err := engineOptions(c)
+	if err != nil {
+		return nil, err
 	}
-	compression, ok := map[string]stages.Compression{"fast": stages.Fast, "default": 0, "best": stages.Best}[strings.ToLower(c.String("compression"))]
-	if !ok {
-		return nil, usagef(c, "--compression must be fast, default or best, not %q", c.String("compression"))
+	options.DryRun, b.shard = dryRun, options.Shard
+	settings, err := stageOptions(c)
+	if err != nil {
+		return nil, err
 	}
 	manifests, err := manifestArguments(c)
 	if err != nil {
 		return nil, err
 	}
 	for _, manifest := range manifests {
-		b.targets = append(b.targets, stages.Target(manifest, cmp.Or(c.String("output"), "."), stages.Options{Compression: compression}))
+		b.targets = append(b.targets, stages.Target(manifest, cmp.Or(c.String("output"), "."), settings))
 	}
 	if !c.Bool("no-cache") {
 		if options.CacheDir, err = cacheDir(c); err != nil {
@@ -126,29 +89,6 @@ func newBuilder(c *cli.Context, dryRun bool) (*builder, error) {
 	}
 	b.engine = pipeline.New(options)
 	return b, nil
-}
-
-// manifestArguments takes a folder for the bake.yaml in it, and expands globs, which Windows shells don't.
-func manifestArguments(c *cli.Context) (manifests []string, _ error) {
-	if _, err := os.Stat(defaultManifest); !c.Args().Present() && err != nil {
-		return nil, fail(defaultManifest, "there is no such file here", `name a manifest, or run "bake init" to write one`)
-	} else if !c.Args().Present() {
-		return []string{defaultManifest}, nil
-	}
-	for _, arg := range c.Args().Slice() {
-		paths := []string{arg}
-		if info, err := os.Stat(arg); err == nil && info.IsDir() {
-			paths[0] = filepath.Join(arg, defaultManifest)
-		} else if matches, _ := filepath.Glob(arg); err != nil && len(matches) > 0 {
-			paths = matches
-		}
-		for _, path := range paths {
-			if !slices.ContainsFunc(manifests, func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }) {
-				manifests = append(manifests, path)
-			}
-		}
-	}
-	return manifests, nil
 }
 
 func (b *builder) buildAll(ctx context.Context) error {
@@ -185,11 +125,15 @@ func (b *builder) note(d pipeline.Diagnostic) {
 	b.report.Diagnostics = append(b.report.Diagnostics, d)
 }
 
+func (b *builder) printReasons(reasons []pipeline.Reason) {
+	for _, r := range reasons {
+		b.stderr.Printf("%s: %s", r.Job, r.Reason)
+	}
+}
+
 func (b *builder) record(result *pipeline.Result) {
 	if b.explain {
-		for _, r := range result.Reasons {
-			b.stderr.Printf("%s: %s", r.Job, r.Reason)
-		}
+		b.printReasons(result.Reasons)
 		b.report.Reasons = append(b.report.Reasons, result.Reasons...)
 	}
 	for _, d := range result.Diagnostics {
@@ -209,7 +153,12 @@ func (b *builder) summarize(target pipeline.Target, result *pipeline.Result, too
 		b.stderr.Printf("%s: %s", target.Manifest, console.Count(errors, "error"))
 	case errors > 0:
 		b.stderr.Printf("%s: %s; its archive was left as it was", target.Manifest, console.Count(errors, "error"))
+	case result.Share != nil && result.Share.Units == 0:
+		b.stderr.Printf("%s: shard %d/%d is spare, and has nothing to do", target.Manifest, b.shard.Index, b.shard.Count)
 	case b.json:
+	case result.Share != nil:
+		say("%s: shard %d/%d baked %d of %d parts (%s run, %d cached)", target.Manifest, b.shard.Index, b.shard.Count,
+			result.Share.Units, result.Share.Of, console.Count(result.Jobs.Run, "job"), result.Jobs.Cached)
 	case b.dryRun:
 		say("%s: no errors, %s", target.Manifest, console.Count(len(result.Diagnostics), "warning"))
 	case archive.Written:

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"example.com/bake/cmd/bake/internal/console"
-	"example.com/bake/core/archive"
 	"example.com/bake/core/format"
 	"example.com/bake/pipeline"
 	"example.com/bake/stages"
@@ -20,7 +19,8 @@ func extractCommand() *cli.Command {
 		Description: examples("Without --frame, it writes all frames from top to bottom, left-aligned.",
 			"bake extract --texture lava --level dark --frame 3 -o lava.png dist/swamp.zip"),
 		Flags: []cli.Flag{
-			textureFlag(), levelFlag(),
+			textureFlag(), levelFlag(), scaleFlag(),
+			&cli.StringFlag{Name: "companion", Usage: "the companion `NAME`, such as normal, in place of the colours"},
 			&cli.IntFlag{Name: "frame", DefaultText: "all", Usage: "only frame `N`, from 0; it wraps or clamps as in a game"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "the PNG `FILE` to write"},
 		},
@@ -47,6 +47,11 @@ func extract(c *cli.Context, a openArchive) error {
 	if err != nil {
 		return err
 	}
+	scaled, err := a.scaled(c, t)
+	if err != nil {
+		return err
+	}
+	t = scaled[0]
 	first, count := 0, t.FrameCount()
 	if c.IsSet("frame") {
 		first, count = c.Int("frame"), 1
@@ -59,7 +64,12 @@ func extract(c *cli.Context, a openArchive) error {
 	if bytes := 4 * int64(size.X) * int64(size.Y); bytes > format.MaxTextureBytes {
 		return fail(a.path, fmt.Sprintf("the frames take %d bytes, past the limit of %d", bytes, int64(format.MaxTextureBytes)), "take one at a time with --frame")
 	}
-	stack, err := stackFrames(size, count, func(dst *image.NRGBA, i int) error { return t.ReadImage(dst, first+i, level) })
+	stack, err := stackFrames(size, count, func(dst *image.NRGBA, i int) error {
+		if companion := c.String("companion"); c.IsSet("companion") {
+			return a.missing(t.ReadCompanion(dst, first+i, companion), companion, t.Atlas().Companions())
+		}
+		return t.ReadImage(dst, first+i, level)
+	})
 	if err != nil {
 		return err
 	}
@@ -70,7 +80,7 @@ func extract(c *cli.Context, a openArchive) error {
 	if err := pipeline.WriteFile(out, stages.EncodePNG(stack)); err != nil {
 		return fail(out, "can't write it: "+reason(err), "name another file with -o")
 	}
-	say("wrote %s: %dx%d, %s%s", out, size.X, size.Y, console.Count(count, "frame"), alphaNote(t.Atlas()))
+	say("wrote %s: %dx%d, %s%s", out, size.X, size.Y, console.Count(count, "frame"), alphaNote(t.Atlas().Premultiplied() && !c.IsSet("companion")))
 	return nil
 }
 
@@ -89,8 +99,8 @@ func stackFrames(size image.Point, count int, read func(dst *image.NRGBA, i int)
 	return stack, nil
 }
 
-func alphaNote(atlas *archive.Atlas) string {
-	if atlas.Premultiplied() {
+func alphaNote(premultiplied bool) string {
+	if premultiplied {
 		return ", premultiplied"
 	}
 	return ""

@@ -71,9 +71,9 @@ func newApp() *cli.App {
 		Description: "Start with \"bake init\" in a folder of art, then \"bake build\".\n" +
 			"Exit codes: 0 for success, 1 for a failure, 2 for wrong usage.",
 		Commands: []*cli.Command{
-			initCommand(), buildCommand(), checkCommand(),
+			initCommand(), buildCommand(), checkCommand(), watchCommand(),
 			inspectCommand(), extractCommand(), sampleCommand(), verifyCommand(),
-			previewCommand(), completionCommand(),
+			exportCommand(), previewCommand(), cacheCommand(), completionCommand(),
 		},
 		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,

@@ -2,9 +2,11 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -81,6 +83,16 @@ func (a openArchive) explain(err error) error {
 	return err
 }
 
+// refuseStale keeps a watcher's archive from being shipped.
+func (a openArchive) refuseStale() error {
+	stale, err := a.Stale()
+	if err != nil || len(stale) == 0 {
+		return err
+	}
+	files := mapped(stale, func(s archive.Stale) string { return s.File })
+	return fail(a.path, `it is stale: "bake watch" kept the last good pixels of `+brief(files), `mend the files, and run "bake build"`)
+}
+
 func (a openArchive) missing(err error, name string, choices []string) error {
 	if errors.Is(err, archive.ErrNotFound) {
 		return fail(a.path, err.Error(), spell.Hint(name, choices))
@@ -124,6 +136,26 @@ func (a openArchive) level(c *cli.Context) (archive.Level, error) {
 		}
 	}
 	return level, a.missing(err, name, a.Levels())
+}
+
+func scaleFlag() cli.Flag {
+	return &cli.Float64Flag{Name: "scale", DefaultText: "the first", Usage: "the scale `S`, such as 0.5"}
+}
+
+// scaled wants some texture to have the scale. The others take their nearest, as in a game.
+func (a openArchive) scaled(c *cli.Context, textures ...*archive.Texture) ([]*archive.Texture, error) {
+	if !c.IsSet("scale") {
+		return textures, nil
+	}
+	scale := c.Float64("scale")
+	var scales []float64
+	for _, t := range textures {
+		scales = append(scales, t.Atlas().Scales()...)
+	}
+	if slices.Sort(scales); !slices.Contains(scales, scale) {
+		return nil, fail(a.path, fmt.Sprintf("scale %g was not baked", scale), fmt.Sprintf(`choose from %g, or add it to the atlas's "scales"`, slices.Compact(scales)))
+	}
+	return mapped(textures, func(t *archive.Texture) *archive.Texture { return t.Scaled(scale) }), nil
 }
 
 func mapped[A, B any](list []A, to func(A) B) []B {

@@ -14,6 +14,9 @@ func verifyCommand() *cli.Command {
 		Action: withArchive(func(_ *cli.Context, a openArchive) error {
 			joined, damaged := a.Verify().(interface{ Unwrap() []error })
 			if !damaged {
+				if err := a.refuseStale(); err != nil {
+					return err
+				}
 				say("%s is whole", a.path)
 				return nil
 			}

@@ -99,11 +99,8 @@ func (d *Dir) prepare(path string) error {
 	if err := os.MkdirAll(d.tempDir(), 0o777); err != nil {
 		return err
 	}
-	tag := filepath.Join(d.root, layout, TagFile)
-	if _, err := os.Lstat(tag); err != nil {
-		if err := d.write(tag, []byte(tagText)); err != nil {
-			return err
-		}
+	if err := d.tag(); err != nil {
+		return err
 	}
 	if info, err := os.Lstat(path); err == nil && info.IsDir() {
 		os.Remove(path)
@@ -111,10 +108,19 @@ func (d *Dir) prepare(path string) error {
 	return os.MkdirAll(filepath.Dir(path), 0o777)
 }
 
-// Sweep removes what killed processes left half written.
+func (d *Dir) tag() error {
+	path := filepath.Join(d.root, layout, TagFile)
+	if _, err := os.Lstat(path); err == nil {
+		return nil
+	}
+	return d.write(path, []byte(tagText))
+}
+
+// Sweep removes what killed processes left half written, and restores a lost tag.
 func (d *Dir) Sweep() {
-	if !d.readOnly {
+	if _, err := os.Lstat(d.tempDir()); err == nil && !d.readOnly {
 		atomicfile.Sweep(d.tempDir())
+		_ = d.tag() // a write would report the fault
 	}
 }
 

@@ -23,7 +23,7 @@ type File struct {
 	mu              sync.Mutex
 	statted, hashed bool
 	size            int64
-	stamp           Stamp
+	stamp, seen     Stamp // if it can be trusted, and in any case
 	digest          Digest
 	fault           *Error
 }
@@ -68,7 +68,7 @@ func (f *File) Digest() (Digest, []byte, error) {
 	if f.stat(); f.hashed {
 		return f.digest, nil, nil
 	}
-	if old, ok := f.tree.previous.File(f.path); ok && f.stamp != (Stamp{}) && old.Stamp == f.stamp {
+	if old, ok := f.tree.previous.File(f.path); ok && f.stamp != (Stamp{}) && old.Stamp == f.stamp && old.Digest != (Digest{}) {
 		f.digest, f.hashed = old.Digest, true
 		return f.digest, nil, nil
 	}
@@ -91,6 +91,9 @@ func (f *File) read() ([]byte, error) {
 	if f.fault != nil {
 		return nil, f.fault
 	}
+	if substitute, ok := f.tree.Substitutes[f.path]; ok {
+		return substitute.Read()
+	}
 	data, err := readFile(f.tree.OSPath(f.onDisk), f.size)
 	if err != nil && !f.hashed {
 		f.fail(unreadable(f.path, err))
@@ -102,6 +105,9 @@ func (f *File) read() ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: f.path, Err: ErrChanged}
 	}
 	f.digest, f.hashed = digest, true
+	if f.tree.OnRead != nil {
+		f.tree.OnRead(f.path, digest, data)
+	}
 	return data, nil
 }
 
@@ -112,6 +118,10 @@ func (f *File) stat() {
 		return
 	}
 	f.statted = true
+	if substitute, ok := f.tree.Substitutes[f.path]; ok {
+		f.size, f.digest, f.hashed = substitute.Size, substitute.Digest, true
+		return
+	}
 	if !f.listed {
 		onDisk, fault := f.tree.resolve(f.path)
 		if fault != nil {
@@ -131,7 +141,7 @@ func (f *File) stat() {
 	case info.Size() > maxFileBytes:
 		f.fail(&Error{fmt.Sprintf("%q has %d bytes, past the limit of %d", f.path, info.Size(), maxFileBytes), "split it into smaller files"})
 	default:
-		f.size, f.stamp = info.Size(), StampOf(info)
+		f.size, f.stamp, f.seen = info.Size(), StampOf(info), rawStamp(info)
 	}
 }
 

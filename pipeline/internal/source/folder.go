@@ -101,7 +101,7 @@ func (f *folder) missing(wanted, dir, name string) *Error {
 	}
 	var names []string
 	for _, entry := range f.entries {
-		if !isClutter(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+		if !IsClutter(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, entry.Name())
 		}
 	}

@@ -131,7 +131,7 @@ func (w *walk) visit(dir, below string, depth int) *Error {
 	}
 	for _, entry := range listing.entries {
 		name := entry.Name()
-		if !w.hidden && name[0] == '.' || isClutter(name) {
+		if !w.hidden && name[0] == '.' || IsClutter(name) {
 			continue
 		}
 		file, relative := prefix+name, below+norm.NFC.String(name)
@@ -179,8 +179,8 @@ func (w *walk) realPath(name string) string {
 	return real
 }
 
-// isClutter is true of what bake and file managers leave among sources.
-func isClutter(name string) bool {
+// IsClutter is true of what bake and file managers leave among sources.
+func IsClutter(name string) bool {
 	return strings.HasSuffix(name, ".zip") || strings.HasPrefix(name, ".bake-") ||
 		name == "SHA256SUMS" || name == "Thumbs.db" || name == "desktop.ini"
 }

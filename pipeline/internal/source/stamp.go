@@ -14,13 +14,21 @@ type Stamp struct {
 
 // youngFor is the coarsest tick of a file system's clock. A file written
 // within it could be written again and keep its stamp.
-const youngFor = 2 * time.Second
+var youngFor = 2 * time.Second
 
 // StampOf returns a file's stamp, or the zero Stamp if none can be trusted.
 func StampOf(info fs.FileInfo) Stamp {
-	changed, inode, ok := changeTime(info)
-	if !ok || time.Since(changed) < youngFor || time.Since(info.ModTime()).Abs() < youngFor {
+	stamp := rawStamp(info)
+	if stamp.Changed == 0 || time.Since(time.Unix(0, stamp.Changed)) < youngFor || time.Since(info.ModTime()).Abs() < youngFor {
 		return Stamp{}
 	}
-	return Stamp{info.Size(), info.ModTime().UnixNano(), changed.UnixNano(), inode}
+	return stamp
+}
+
+func rawStamp(info fs.FileInfo) Stamp {
+	stamp := Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	if changed, inode, ok := changeTime(info); ok {
+		stamp.Changed, stamp.Inode = changed.UnixNano(), inode
+	}
+	return stamp
 }

@@ -40,8 +40,8 @@ type Record struct {
 // A FileRecord is one file that was read or found missing.
 type FileRecord struct {
 	Path   string
-	Stamp  Stamp // zero if it can't be trusted
-	Digest Digest
+	Stamp  Stamp  // zero if it can't be trusted
+	Digest Digest // zero if only its size was asked
 }
 
 // A GlobRecord is one search, with a digest of its answer.
@@ -59,8 +59,20 @@ func (r *Record) File(path string) (FileRecord, bool) {
 	return r.Files[i], true
 }
 
+// A Substitute is bytes to read in a file's place. Keys cover them as they
+// would the file's own, so the cache never takes one for the other.
+type Substitute struct {
+	Digest Digest
+	Size   int64
+	Read   func() ([]byte, error)
+}
+
 // A Tree is safe for concurrent use.
 type Tree struct {
+	// A watcher sets these before any use.
+	Substitutes map[string]Substitute
+	OnRead      func(path string, digest Digest, data []byte)
+
 	root     string
 	previous *Record
 
@@ -88,6 +100,9 @@ func (t *Tree) OSPath(path string) string {
 
 // Unchanged reports whether the disk still is as a record has it.
 func (t *Tree) Unchanged(record *Record, each func(n int, do func(i int) error) error) bool {
+	if slices.ContainsFunc(record.Files, func(f FileRecord) bool { return f.Digest == Digest{} }) {
+		return false
+	}
 	for _, glob := range record.Globs {
 		if t.search(glob.Dir, glob.Pattern).digest != glob.Digest {
 			return false
@@ -108,7 +123,7 @@ func (t *Tree) Record(all bool) *Record {
 	defer t.mu.Unlock()
 	record := &Record{Files: make([]FileRecord, 0, len(t.files))}
 	for _, f := range t.files {
-		if f.hashed && (all || f.used) {
+		if f.used || all && f.hashed {
 			record.Files = append(record.Files, FileRecord{f.path, f.stamp, f.digest})
 		}
 	}

@@ -38,6 +38,11 @@ func (k *Plan) describe(source *manifest.Texture, result frames.Result) ([]*Text
 		if len(p.Key) == 0 {
 			p.Key = []string{source.FilesKey}
 		}
+		if p.File != "" {
+			p.Sources = []string{p.File}
+		} else if len(p.Sources) == 0 {
+			p.Sources = source.Files
+		}
 	}
 	if problem.Failed(problems) {
 		return []*Texture{{Table: format.Texture{Name: source.Name}, Source: source}}, problems

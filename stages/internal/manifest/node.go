@@ -78,7 +78,7 @@ func (d *document) report(at *yaml.Node, p *problem.Problem) {
 	if p.Warning {
 		diagnostic.Severity = pipeline.Warning
 	}
-	diagnostic.Message, diagnostic.Hint = p.Message, p.Hint
+	diagnostic.Message, diagnostic.Hint, diagnostic.Sources = p.Message, p.Hint, p.Sources
 	d.build.Report(diagnostic)
 }
 

@@ -37,6 +37,7 @@ type TextureOptions struct {
 	Pivot     *[2]float64
 	NineSlice *[4]int
 	Points    []format.Point
+	Unwatched bool
 
 	atlasPattern string
 	mapped       bool // a control lies on it
@@ -70,6 +71,7 @@ var optionKeys = []field[TextureOptions]{
 	key("fps", rate, func(t *TextureOptions) *float64 { return &t.FPS }, "Frames a second. Default: the file's own timing, 50 for scroll, 30 for a smooth anim, or 12."),
 	key("durations", listOf(seconds), func(t *TextureOptions) *[]float64 { return &t.Durations }, "Seconds, one for each frame."),
 	key("loop", optional(boolean), func(t *TextureOptions) **bool { return &t.Loop }, "Start again after the last frame. Default: true, unless the file says otherwise."),
+	key("watch", convert(boolean, func(watch bool) bool { return !watch }), func(t *TextureOptions) *bool { return &t.Unwatched }, `False makes "bake watch" ignore changes to this texture's files. Default: true.`),
 	key("pivot", optional(pair(anyNumber, "[x, y]")), func(t *TextureOptions) **[2]float64 { return &t.Pivot }, "Fractions of the untrimmed frame, from its top left."),
 	key("nine_slice", borders, func(t *TextureOptions) **[4]int { return &t.NineSlice }, "Fixed borders in pixels: left, top, right, bottom. The texture is never trimmed."),
 	key("points", named(point), func(t *TextureOptions) *[]format.Point { return &t.Points }, "2D sockets by name: [x, y] or [x, y, degrees], one a frame; the last holds."),

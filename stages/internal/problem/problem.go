@@ -11,6 +11,7 @@ type Problem struct {
 	Warning bool
 	Key     []string // the manifest keys below the subject, such as sockets, tip, joint; list items by index
 	File    string   // the source at fault, if the manifest is not
+	Sources []string // the files whose last good bytes might cure it
 	Message string   // the cause
 	Hint    string   // the next step
 }
@@ -60,7 +61,7 @@ func Reader(read func(path string) ([]byte, error), hintOf func(error) string) f
 	return func(path string) ([]byte, error) {
 		data, err := read(path)
 		if err != nil {
-			return nil, &Problem{Message: err.Error(), Hint: hintOf(err)}
+			return nil, &Problem{Message: err.Error(), Hint: hintOf(err), Sources: []string{path}}
 		}
 		return data, nil
 	}

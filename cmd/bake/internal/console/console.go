@@ -16,11 +16,12 @@ type Console struct {
 	out      *os.File
 	terminal bool
 	color    bool
+	annotate bool // under GitHub Actions
 }
 
 // Stderr returns the console. It has colour on a terminal, unless NO_COLOR is set.
 func Stderr() *Console {
-	c := &Console{out: os.Stderr}
+	c := &Console{out: os.Stderr, annotate: os.Getenv("GITHUB_ACTIONS") == "true"}
 	c.terminal = term.IsTerminal(int(c.out.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(c.out)
 	c.color = c.terminal && os.Getenv("NO_COLOR") == ""
 	return c

@@ -23,14 +23,21 @@ func (c *Console) Diagnostic(d pipeline.Diagnostic) {
 		line, indent, length := excerpt(d)
 		fmt.Fprintf(&text, "%5d | %s\n      | %s%s\n", d.Line, line, strings.Repeat(" ", indent), c.paint(green, strings.Repeat("^", length)))
 	}
-	next := d.Hint
-	if d.SelectedBy != "" {
-		next = strings.TrimSuffix("selected by "+d.SelectedBy+"; "+next, "; ")
-	}
-	if next != "" {
+	if next := NextStep(d); next != "" {
 		fmt.Fprintf(&text, "   %s\n", Text(next))
 	}
+	if c.annotate {
+		text.WriteString(annotation(d))
+	}
 	fmt.Fprintln(c.out, text.String()+d.Stack)
+}
+
+// NextStep returns the hint of a diagnostic, after the line that selected its file.
+func NextStep(d pipeline.Diagnostic) string {
+	if d.SelectedBy == "" {
+		return d.Hint
+	}
+	return strings.TrimSuffix("selected by "+d.SelectedBy+"; "+d.Hint, "; ")
 }
 
 // excerpt returns the part of a line around a diagnostic's column, and the

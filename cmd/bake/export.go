@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"example.com/bake/cmd/bake/internal/console"
+	"example.com/bake/cmd/bake/internal/export"
+	"example.com/bake/core/archive"
+	"example.com/bake/pipeline"
+	"example.com/bake/pipeline/spell"
+)
+
+// exporters are by the value of --format.
+var exporters = map[string]func(export.Request) (*export.Output, error){}
+
+// rigFormat is the one format that takes rigs and not textures.
+const rigFormat = "gltf"
+
+func exportCommand() *cli.Command {
+	formats := slices.Sorted(maps.Keys(exporters))
+	return &cli.Command{
+		Name: "export", Usage: "write loose files for an engine", ArgsUsage: "[ARCHIVE]",
+		Description: examples("What a format can't express is converted or refused, and never exported wrong.",
+			"bake export --format pixi -o web/assets dist/swamp.zip"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "format", Usage: "the format `F`: " + strings.Join(formats, ", ")},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "the `DIR` to write to"},
+			levelFlag(), scaleFlag(),
+			&cli.StringSliceFlag{Name: "texture", DefaultText: "all", Usage: "only this texture, by `NAME` or as '#40'; may be repeated"},
+			&cli.StringSliceFlag{Name: "rig", DefaultText: "all", Usage: "for gltf, only the rig `NAME`; may be repeated"},
+		},
+		Before: func(c *cli.Context) error {
+			switch format := strings.ToLower(c.String("format")); {
+			case format == "" || c.String("output") == "":
+				return usagef(c, "give --format F and -o DIR")
+			case exporters[format] == nil:
+				return usagef(c, "there is no format %q; %s", format, spell.Hint(format, formats))
+			case format == rigFormat && c.IsSet("texture") || format != rigFormat && c.IsSet("rig"):
+				return usagef(c, "--rig goes with the format %s, and --texture with the others", rigFormat)
+			}
+			return nil
+		},
+		Action: withArchive(exportArchive),
+	}
+}
+
+func exportArchive(c *cli.Context, a openArchive) error {
+	if err := a.refuseStale(); err != nil {
+		return err
+	}
+	request, err := exportRequest(c, a)
+	if err != nil {
+		return err
+	}
+	output, err := exporters[strings.ToLower(c.String("format"))](request)
+	if refusal, ok := errors.AsType[*export.Note](err); ok {
+		return fail(a.path, refusal.Message, refusal.Hint)
+	} else if err != nil {
+		return err
+	}
+	stderr := console.Stderr()
+	for _, warning := range output.Warnings {
+		stderr.Diagnostic(pipeline.Diagnostic{Severity: pipeline.Warning, File: a.path, Message: warning.Message, Hint: warning.Hint})
+	}
+	dir := c.String("output")
+	for _, file := range output.Files {
+		path := filepath.Join(dir, file.Name)
+		if !filepath.IsLocal(file.Name) || sameFile(path, a.path) {
+			return fail(path, "it would leave the output folder or overwrite the archive", "choose another folder with -o")
+		}
+		if err := pipeline.WriteFile(path, file.Data); err != nil {
+			return fail(path, "can't write it: "+reason(err), "free some space, or choose another folder with -o")
+		}
+	}
+	say("wrote %s to %s", console.Count(len(output.Files), "file"), dir)
+	return nil
+}
+
+func exportRequest(c *cli.Context, a openArchive) (r export.Request, err error) {
+	r = export.Request{Archive: a.Archive, Rigs: a.Rigs(), Chosen: c.IsSet("texture") || c.IsSet("rig")}
+	if r.Level, err = a.level(c); err != nil {
+		return r, err
+	}
+	if r.Textures, err = a.Textures(); err != nil {
+		return r, err
+	}
+	chosen := map[*archive.Texture]bool{}
+	for _, name := range c.StringSlice("texture") {
+		t, err := a.texture(name)
+		if chosen[t] = true; err != nil {
+			return r, err
+		}
+	}
+	for _, name := range c.StringSlice("rig") {
+		if _, err := a.Rig(name); err != nil {
+			return r, a.missing(err, name, a.Rigs())
+		}
+	}
+	if r.Chosen {
+		r.Textures = slices.DeleteFunc(r.Textures, func(t *archive.Texture) bool { return !chosen[t] })
+		r.Rigs = slices.DeleteFunc(r.Rigs, func(name string) bool { return !slices.Contains(c.StringSlice("rig"), name) })
+	}
+	r.Textures, err = a.scaled(c, r.Textures...)
+	return r, err
+}

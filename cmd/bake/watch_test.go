@@ -1,0 +1,200 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/bake/core/archive"
+)
+
+// A watching is a real "bake watch --json" in a folder.
+type watching struct {
+	folder
+	records chan string // each as "severity file textures message"
+}
+
+const watchedManifest = `textures:
+  a: a.png
+  twin: {source: a.png, atlas: other}
+  cells: {source: sheet.png, sheet: {frame_size: [4, 4], count: 4}}
+  fixed: {source: fixed.png, watch: false}
+sprites: [{files: art/**/*.png}]
+`
+
+func startWatching(t *testing.T, flags ...string) watching {
+	t.Parallel()
+	w := watching{folder{t, t.TempDir()}, make(chan string, 1000)}
+	w.must(os.Mkdir(w.path("art"), 0o777))
+	w.write("bake.yaml", watchedManifest)
+	for _, name := range []string{"a.png", "sheet.png", "fixed.png", "art/x.png", "art/y.png"} {
+		w.write(name, noisePNG(1, 8))
+	}
+	cmd := w.command(append([]string{"watch", "--json"}, flags...)...)
+	out, _ := cmd.StdoutPipe()
+	w.must(cmd.Start())
+	t.Cleanup(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
+	go func() {
+		for lines := bufio.NewScanner(out); lines.Scan(); {
+			var r watchRecord
+			_ = json.Unmarshal(lines.Bytes(), &r)
+			w.records <- fmt.Sprint(r.Severity, " ", filepath.ToSlash(r.File), " ", r.Textures, " ", r.Message)
+		}
+	}()
+	w.expect("info dist/bake.zip [] up to date")
+	return w
+}
+
+func (w watching) path(name string) string { return filepath.Join(w.dir, name) }
+
+func (w watching) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+// expect takes the very next records, so one that shouldn't be there fails the test too.
+func (w watching) expect(prefixes ...string) {
+	w.Helper()
+	for _, want := range prefixes {
+		select {
+		case got := <-w.records:
+			if !strings.HasPrefix(got, want) {
+				w.Fatalf("got the record %q, want %q", got, want)
+			}
+		case <-time.After(time.Minute):
+			w.Fatalf("no record %q", want)
+		}
+	}
+}
+
+// shows checks textures' widths, 0 for one that is absent, and the files that are stale.
+func (w watching) shows(widths map[string]int, stale string) {
+	w.Helper()
+	a, err := archive.Open(w.path("dist/bake.zip"))
+	w.must(err)
+	defer a.Close()
+	for name, want := range widths {
+		if t, _ := a.Texture(name); t.Frame(0).Size.X != want {
+			w.Errorf("%s is %d wide, want %d", name, t.Frame(0).Size.X, want)
+		}
+	}
+	kept, _ := a.Stale()
+	if got := brief(mapped(kept, func(s archive.Stale) string { return s.File })); got != stale {
+		w.Errorf("%q is stale, want %q", got, stale)
+	}
+}
+
+func TestWatchTakesEveryKindOfSave(t *testing.T) {
+	for name, flags := range map[string][]string{"events": nil, "polls": {"--poll", "40ms", "--no-cache"}} {
+		t.Run(name, func(t *testing.T) {
+			w := startWatching(t, flags...)
+			for i, save := range []func(content string){
+				func(content string) { w.write("a.png", content) },
+				func(content string) { w.write("a.tmp", content); w.must(os.Rename(w.path("a.tmp"), w.path("a.png"))) },
+				func(content string) {
+					w.must(os.Remove(w.path("a.png")))
+					time.Sleep(100 * time.Millisecond)
+					w.write("a.png", content)
+				},
+				func(content string) {
+					for part := 1; part <= 12; part++ {
+						time.Sleep(100 * time.Millisecond)
+						w.write("a.png", content[:len(content)*part/12])
+					}
+				},
+			} {
+				save(noisePNG(2, 10+i))
+				w.expect("info a.png [a twin] reloaded")
+				w.shows(map[string]int{"a": 10 + i, "twin": 10 + i}, "")
+			}
+		})
+	}
+}
+
+func TestWatchKeepsTheLastGoodPixels(t *testing.T) {
+	w := startWatching(t)
+	w.write("a.png", "not a picture")
+	w.expect(`error a.png [a twin] texture "a": this is not an image`)
+	w.write("art/x.png", noisePNG(2, 9))
+	w.expect("info art/x.png [x] reloaded")
+	w.shows(map[string]int{"a": 8, "x": 9}, "a.png")
+
+	// Neither verify nor a later build is fooled.
+	for _, command := range []string{"verify", "build"} {
+		if out, err := w.command(command).CombinedOutput(); err == nil || !strings.Contains(string(out), "a.png") {
+			t.Errorf("%s: %v: %s", command, err, out)
+		}
+	}
+	w.write("a.png", noisePNG(1, 8))
+	w.expect("info a.png [a twin] reloaded")
+	w.shows(nil, "")
+}
+
+func TestWatchRefusesWhatDoesNotFit(t *testing.T) {
+	for name, c := range map[string]struct {
+		do   func(watching)
+		want string
+	}{
+		"too few cells": {func(w watching) { w.write("sheet.png", noisePNG(1, 4)) }, `texture "cells": the sheet needs 4 cells`},
+		"vanished":      {func(w watching) { w.must(os.Remove(w.path("sheet.png"))) }, `texture "cells": "sheet.png" does not exist`},
+		"now DDS":       {func(w watching) { w.write("sheet.png", "DDS and so on") }, "it has switched between DDS and another format"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := startWatching(t)
+			c.do(w)
+			w.expect("error sheet.png [cells] " + c.want)
+			w.shows(map[string]int{"cells": 4}, "sheet.png")
+		})
+	}
+}
+
+func TestWatchFollowsGlobs(t *testing.T) {
+	w := startWatching(t)
+	w.must(os.MkdirAll(w.path("art/new/deep"), 0o777))
+	w.write("art/new/deep/z.png", noisePNG(1, 5))
+	w.expect("info art/new/deep/z.png [new/deep/z] added")
+
+	// A whole folder is swapped, as in a branch switch, and the new one is watched.
+	w.must(os.MkdirAll(w.path("next/new/deep"), 0o777))
+	w.write("next/x.png", noisePNG(1, 8))
+	w.write("next/new/deep/z.png", noisePNG(1, 6))
+	w.must(os.Rename(w.path("art"), w.path("old")))
+	w.must(os.Rename(w.path("next"), w.path("art")))
+	w.expect("info art/new/deep/z.png [new/deep/z] reloaded", "info art/y.png [y] removed")
+	w.write("art/new/deep/z.png", noisePNG(1, 7))
+	w.expect("info art/new/deep/z.png [new/deep/z] reloaded")
+	w.shows(map[string]int{"x": 8, "y": 0, "new/deep/z": 7}, "")
+}
+
+func TestWatchFollowsTheManifest(t *testing.T) {
+	w := startWatching(t)
+	good := w.read("dist/bake.zip")
+	w.write("bake.yaml", watchedManifest+"include: more.yaml")
+	w.expect(`error bake.yaml [] "more.yaml" does not exist`)
+	w.write("more.yaml", "textures: {late: late.png}")
+	w.expect(`error more.yaml [] texture "late": "late.png" does not exist`)
+	if w.read("dist/bake.zip") != good {
+		t.Error("a broken manifest changed the archive")
+	}
+	w.write("late.png", noisePNG(1, 3))
+	w.expect("info bake.yaml [] reloaded", "info late.png [late] added", "info more.yaml [] reloaded")
+	w.shows(map[string]int{"late": 3}, "")
+}
+
+func TestWatchIgnoresWhatItIsToldTo(t *testing.T) {
+	w := startWatching(t)
+	w.write("fixed.png", noisePNG(1, 9))
+	w.write("notes.txt", "nothing to do with it")
+	w.write("a.png", noisePNG(1, 9))
+	w.expect("info a.png [a twin] reloaded")
+	w.shows(map[string]int{"a": 9, "fixed": 8}, "fixed.png")
+	w.bake("build")
+	w.shows(map[string]int{"fixed": 9}, "")
+}

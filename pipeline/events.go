@@ -1,0 +1,74 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/fsnotify/fsnotify"
+
+	"example.com/bake/pipeline/internal/source"
+)
+
+// events are the OS's word that a folder changed. They only start the polls,
+// which decide what happened, so a spurious or merged one does no harm.
+type events struct {
+	*fsnotify.Watcher
+	folders map[string]fs.FileInfo
+	names   []map[string]bool
+}
+
+// addWatch is a variable so that tests can run out of watches.
+var addWatch = (*fsnotify.Watcher).Add
+
+func newEvents() (*events, error) {
+	watcher, err := fsnotify.NewBufferedWatcher(64)
+	return &events{Watcher: watcher, folders: map[string]fs.FileInfo{}}, err
+}
+
+// follow watches just the folders of some looks. If it added one, something may have slipped by before.
+func (e *events) follow(looks []source.Look) (added bool, _ error) {
+	wanted, watched := map[string]fs.FileInfo{}, map[string]bool{}
+	e.names = e.names[:0]
+	for _, look := range looks {
+		e.names = append(e.names, look.Names)
+		for dir := range look.Folders {
+			if info, err := os.Stat(dir); err == nil {
+				wanted[dir] = info
+			}
+		}
+	}
+	// A watch goes with its folder when that is moved, so the same path may need a new one.
+	for _, dir := range e.WatchList() {
+		if watched[dir] = wanted[dir] != nil && e.folders[dir] != nil && os.SameFile(e.folders[dir], wanted[dir]); !watched[dir] {
+			_ = e.Remove(dir) // it may be gone already
+		}
+	}
+	e.folders = wanted
+	var failed error
+	for dir := range wanted {
+		if watched[dir] {
+			continue
+		}
+		if err := addWatch(e.Watcher, dir); !errors.Is(err, fs.ErrPermission) {
+			added = true
+			if !errors.Is(err, fs.ErrNotExist) {
+				failed = cmp.Or(failed, err)
+			}
+		}
+	}
+	return added, failed
+}
+
+// matters is false for bake's own output, and for writes to other files, such as its log.
+func (e *events) matters(event fsnotify.Event) bool {
+	name := filepath.Base(event.Name)
+	for _, names := range e.names {
+		if names[name] {
+			return true
+		}
+	}
+	return event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && !source.IsClutter(name)
+}

@@ -1,0 +1,109 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestAnEntryBelongsToItsKey(t *testing.T) {
+	entry := Seal(Key{1}, []byte("result"))
+	if payload, err := Unseal(Key{1}, entry); err != nil || string(payload) != "result" {
+		t.Errorf("got %q, %v", payload, err)
+	}
+	if _, err := Unseal(Key{2}, entry); !errors.Is(err, ErrDamaged) {
+		t.Errorf("under another key: %v", err)
+	}
+	for length := range entry {
+		if _, err := Unseal(Key{1}, entry[:length]); !errors.Is(err, ErrDamaged) {
+			t.Errorf("cut to %d bytes: %v", length, err)
+		}
+	}
+}
+
+// filled returns a cache whose entry n has 100 bytes, and was last used n days ago.
+func filled(t *testing.T) *Dir {
+	d := OpenDir(t.TempDir(), false)
+	for n := range byte(5) {
+		used := time.Now().AddDate(0, 0, -int(n))
+		if err := errors.Join(d.Put(Key{n}, make([]byte, 100)), os.Chtimes(d.path(Key{n}), used, used)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return d
+}
+
+func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {
+	for want, prune := range map[string]func(*Dir){
+		"10":    func(d *Dir) { _, _ = d.Prune(time.Now().Add(-36*time.Hour), math.MaxInt64) },
+		"210":   func(d *Dir) { _, _ = d.Prune(time.Time{}, 399) },
+		"43210": func(d *Dir) { d.Trim(500) },
+		"04":    func(d *Dir) { time.Sleep(20 * time.Millisecond); _, _ = d.Get(Key{4}); d.Trim(300) },
+	} {
+		d, got := filled(t), ""
+		prune(d)
+		entries, _ := d.Entries()
+		for _, e := range entries {
+			got += fmt.Sprint(e.Key[0])
+		}
+		if got != want {
+			t.Errorf("entries %s are left, want %s", got, want)
+		}
+	}
+}
+
+// laggard answers every request after a delay, which can't be cancelled.
+type laggard struct {
+	remote
+	delay time.Duration
+}
+
+func (l laggard) get(context.Context, Key, func(int)) ([]byte, error) {
+	time.Sleep(l.delay)
+	return nil, ErrAbsent
+}
+
+// The clock here is synctest's, so nothing is really timed.
+func TestWaitingIsBounded(t *testing.T) {
+	for delay, wantEnded := range map[time.Duration]bool{time.Hour: true, time.Second: true, 80 * time.Millisecond: false} {
+		synctest.Test(t, func(t *testing.T) {
+			s, start := newShared(laggard{delay: delay}, false, usualPatience), time.Now()
+			for range 500 {
+				_, _ = s.Get(t.Context(), Key{})
+			}
+			if waited := time.Since(start); (s.Err() != nil) != wantEnded || wantEnded && waited > usualPatience+time.Second {
+				t.Errorf("with answers after %v: %v after %v", delay, s.Err(), waited)
+			}
+			time.Sleep(delay)
+		})
+	}
+}
+
+func TestRefusalsQuoteNoCredentials(t *testing.T) {
+	const secret = "SeCrEtKeY"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.WriteHeader(http.StatusForbidden)
+		fmt.Fprintf(w, "<Error><Code>Denied%s</Code><Message>%s</Message></Error>", secret, r.Header.Get("Authorization"))
+	}))
+	defer server.Close()
+	t.Setenv("AWS_ACCESS_KEY_ID", secret)
+	t.Setenv("AWS_SECRET_ACCESS_KEY", secret)
+	for endpoint, want := range map[string]string{
+		server.URL: "the server answered 403 Forbidden (Denied***)",
+		strings.Replace(server.URL, "//", "//me:"+secret+"@", 1): "AWS_ENDPOINT_URL must be like https://host:port, with no user and no path",
+	} {
+		t.Setenv("AWS_ENDPOINT_URL_S3", endpoint)
+		s := OpenShared("s3://team/bake", false)
+		if _, err := s.Get(t.Context(), Key{}); err == nil || s.Err().Error() != want {
+			t.Errorf("got %v, want %s", s.Err(), want)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package source
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+// A Look is the state of a build's sources on disk, without their bytes.
+type Look struct {
+	Files   map[string]Stamp // zero for one that can't be read
+	Globbed map[string]bool  // the files that a glob matches
+	Folders map[string]bool  // where an event could tell of a change, as real OS paths
+	Names   map[string]bool  // the base names that such an event would have
+}
+
+// LookAt runs a record's globs again, and finds the stamps of its files and of those that the globs now match.
+func LookAt(root string, record *Record, each func(n int, do func(i int) error) error) (Look, error) {
+	t := NewTree(root, new(Record))
+	look := Look{make(map[string]Stamp, len(record.Files)), map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for _, glob := range record.Globs {
+		for _, file := range t.search(glob.Dir, glob.Pattern).matches.Files {
+			look.Globbed[file] = true
+		}
+	}
+	for _, f := range record.Files {
+		t.file(f.Path)
+	}
+	files := make([]*File, 0, len(t.files))
+	for _, f := range t.files {
+		files = append(files, f)
+	}
+	if err := each(len(files), func(i int) error { files[i].Size(); return nil }); err != nil {
+		return look, err
+	}
+	for _, f := range files {
+		look.Files[f.path], look.Names[path.Base(f.onDisk)] = f.seen, true
+	}
+	for dir, listing := range t.folders {
+		look.addFolder(t.OSPath(dir))
+		for _, entry := range listing.entries {
+			if entry.Type()&fs.ModeSymlink != 0 && look.Names[entry.Name()] {
+				look.addLink(t.OSPath(path.Join(dir, entry.Name())))
+			}
+		}
+	}
+	return look, nil
+}
+
+// addFolder takes the nearest one that exists.
+func (l Look) addFolder(dir string) {
+	for {
+		if real, err := filepath.EvalSymlinks(dir); err == nil {
+			l.Folders[real] = true
+			return
+		} else if filepath.Dir(dir) == dir {
+			return
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// addLink follows a link step by step, since its target may be gone just now.
+func (l Look) addLink(link string) {
+	const mostLinks = 40
+	for range mostLinks {
+		target, err := os.Readlink(link)
+		if err != nil {
+			return
+		}
+		if !filepath.IsAbs(target) {
+			dir, _ := filepath.EvalSymlinks(filepath.Dir(link))
+			target = filepath.Join(dir, target)
+		}
+		l.addFolder(filepath.Dir(target))
+		l.Names[filepath.Base(target)], link = true, target
+	}
+}

@@ -1,0 +1,200 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/bake/pipeline/internal/source"
+)
+
+// A rebuild is a watcher's try at an archive: an ordinary build, and then more
+// with the last good bytes of whichever sources were to blame.
+type rebuild struct {
+	*watched
+	kept     map[string]string // each file, with the reason
+	problems []Diagnostic      // that are past their grace
+	pending  map[string]bool   // broken files that may still be being saved
+	quiet    bool              // a failure is still within its grace
+}
+
+func (w *watched) rebuild(ctx context.Context, ready, moving map[string]bool) error {
+	r := &rebuild{watched: w, kept: map[string]string{}, pending: map[string]bool{}}
+	r.keepUnready(ready, moving)
+	for {
+		if len(r.pending) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(ready)), func(path string) bool { return !r.pending[path] }) && len(r.problems) == 0 {
+			return nil // the only news is a half-saved file
+		}
+		result, err := r.build(ctx)
+		if err != nil {
+			return err
+		}
+		if !result.Failed() || !r.keepBlamed(result.Diagnostics) {
+			r.conclude(result)
+			return nil
+		}
+	}
+}
+
+func (r *rebuild) canKeep(path string) bool {
+	_, used := r.uses[path]
+	_, good := r.copies.good[path]
+	_, kept := r.kept[path]
+	return used && good && !kept
+}
+
+// keepUnready keeps the files that must not be taken, however well they decode.
+func (r *rebuild) keepUnready(ready, moving map[string]bool) {
+	tree := source.NewTree(rootOf(r.target), &r.sources)
+	for path, use := range r.uses {
+		if !r.canKeep(path) || use.Watched && !ready[path] && !moving[path] && !r.stale[path] {
+			continue
+		} else if moving[path] && use.Watched {
+			r.kept[path] = "it is still being saved"
+			continue
+		}
+		if digest, _, _ := tree.File(path).Digest(); digest == r.copies.good[path].digest {
+			continue
+		} else if !use.Watched {
+			r.kept[path] = "it has changed, but is not watched"
+			continue
+		}
+		old, lost := r.copies.good[path].bytes()
+		if now, err := tree.File(path).Read(); err == nil && lost == nil && r.target.Admit != nil {
+			if message, hint := r.target.Admit(old, now); message != "" {
+				r.blame(path, Diagnostic{Severity: Error, Message: message, Hint: hint})
+			}
+		}
+	}
+}
+
+func (r *rebuild) build(ctx context.Context) (*Result, error) {
+	previous := r.last
+	if previous == nil {
+		// With no stamps, the first build reads every source, and so copies it.
+		previous = r.engine.loadState(r.target)
+		previous.Request = state{}.Request
+		for i := range previous.Sources.Files {
+			previous.Sources.Files[i].Stamp = source.Stamp{}
+		}
+	}
+	result, next, err := r.engine.build(ctx, r.target, previous, r.copies, r.kept)
+	if err == nil {
+		r.last, r.sources = next, next.Sources
+	}
+	return result, err
+}
+
+// keepBlamed reports whether there is a changed source to blame for some error.
+func (r *rebuild) keepBlamed(diagnostics []Diagnostic) (found bool) {
+	for _, d := range diagnostics {
+		for _, path := range d.Sources {
+			if now, _ := r.sources.File(path); d.Severity == Error && r.canKeep(path) && now.Digest != r.copies.good[path].digest {
+				r.blame(path, d)
+				found = true
+			}
+		}
+	}
+	return found
+}
+
+func (r *rebuild) blame(path string, d Diagnostic) {
+	if at, recent := r.changedAt[path]; recent {
+		r.kept[path], r.pending[path], r.retryAt = "it is still being saved", true, earlier(r.retryAt, at.Add(grace))
+		return
+	}
+	r.kept[path] = d.Message
+	if d.Line > 0 {
+		d.SelectedBy = fmt.Sprintf("%s:%d", d.File, d.Line)
+	}
+	r.problems = append(r.problems, Diagnostic{Severity: Error, File: displayPath(r.target, path), Message: d.Message, Hint: d.Hint,
+		SelectedBy: d.SelectedBy, Subjects: r.uses[path].Subjects, Sources: []string{path}})
+}
+
+// conclude tells what has changed since the last report.
+func (r *rebuild) conclude(result *Result) {
+	update := Update{Manifest: r.target.Manifest, Archive: result.Archive, Reasons: result.Reasons}
+	for _, d := range result.Diagnostics {
+		if due := r.graceEnd(d); d.Severity == Error && !due.IsZero() {
+			r.quiet, r.retryAt = true, earlier(r.retryAt, due)
+			continue
+		}
+		r.problems = append(r.problems, d)
+	}
+	if r.quiet && len(r.problems) == 0 {
+		return
+	}
+	if result.Archive != nil {
+		update.Records = r.accept(result.Archive)
+	}
+	told := map[string]bool{}
+	for _, d := range r.problems {
+		// A file that is saved again, and is still broken, is news.
+		key := fmt.Sprint(d.File, d.Line, d.Message)
+		for _, path := range d.Sources {
+			if d.Severity == Error && r.built.Files != nil {
+				key += fmt.Sprint(r.look.Files[path])
+			}
+		}
+		if told[key] = true; !r.told[key] && !r.told[fmt.Sprint(d.File, d.Line, d.Message)] {
+			update.Records = append(update.Records, d)
+		}
+	}
+	if len(update.Records) > 0 || len(told) != len(r.told) {
+		update.Problems = r.problems
+		r.report(update)
+	}
+	r.watched.problems, r.told = r.problems, told
+}
+
+// graceEnd returns when an error may be shown, or zero for now. One with no sources may be any file's doing.
+func (r *rebuild) graceEnd(d Diagnostic) (due time.Time) {
+	for path, at := range r.changedAt {
+		_, isSource := r.uses[path]
+		if (slices.Contains(d.Sources, path) || !isSource && len(d.Sources) == 0) && at.Add(grace).After(due) {
+			due = at.Add(grace)
+		}
+	}
+	return due
+}
+
+// accept takes a new archive as the last good one, and returns a record for each file that it took.
+func (r *rebuild) accept(archive *Output) (records []Diagnostic) {
+	before := r.uses
+	changed, removed := r.copies.accept(&r.sources)
+	wasStale := r.stale
+	r.uses, r.stale = r.last.uses, map[string]bool{}
+	for path := range r.kept {
+		r.stale[path] = true
+	}
+	if !r.archived {
+		r.archived = true
+		return []Diagnostic{{Severity: Info, File: archive.Path, Message: "up to date; watching " + r.target.Manifest}}
+	}
+	// A file that is put back as it was changes no bytes, but clears an error.
+	for _, f := range r.sources.Files {
+		mended := slices.ContainsFunc(r.watched.problems, func(d Diagnostic) bool {
+			return d.Severity == Error && d.File == displayPath(r.target, f.Path)
+		})
+		if (mended || wasStale[f.Path]) && !r.stale[f.Path] {
+			changed = append(changed, f.Path)
+		}
+	}
+	slices.Sort(changed)
+	for _, path := range slices.Compact(changed) {
+		message := "reloaded"
+		if _, known := before[path]; !known && len(r.uses[path].Subjects) > 0 {
+			message = "added"
+		}
+		records = append(records, Diagnostic{Severity: Info, File: displayPath(r.target, path), Message: message, Subjects: r.uses[path].Subjects})
+	}
+	for _, path := range removed {
+		records = append(records, Diagnostic{Severity: Info, File: displayPath(r.target, path), Message: "removed", Subjects: before[path].Subjects})
+	}
+	if len(records) == 0 && archive.Written {
+		records = append(records, Diagnostic{Severity: Info, File: archive.Path, Message: "written"})
+	}
+	return records
+}

@@ -1,0 +1,132 @@
+package pipeline
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"example.com/bake/pipeline/internal/source"
+)
+
+const (
+	// grace is how long a file must rest, broken or absent, before that counts:
+	// until then a tool may still be saving it.
+	grace = time.Second
+	// burstPatience is how long finished saves wait for others still under way, as in a branch switch.
+	burstPatience = 300 * time.Millisecond
+	// coarseTick is how long a file system with a coarse clock can hide a second save.
+	coarseTick = 2 * time.Second
+)
+
+// A watched is one target under a watcher. This file decides when to build; rebuild.go builds.
+type watched struct {
+	engine *Engine
+	target Target
+	report func(Update)
+	copies *copies
+
+	last     *state         // of the last build, good or not
+	sources  source.Record  // what to watch: all that it read
+	uses     map[string]Use // in the last good archive
+	stale    map[string]bool
+	problems []Diagnostic
+	told     map[string]bool // the problems that have been reported
+	archived bool            // an archive has been made or found good
+
+	look, built  source.Look          // the last poll, and the one before the last build
+	changedAt    map[string]time.Time // of files that changed within the grace
+	waitingSince time.Time            // for a burst to end
+	retryAt      time.Time            // when to build again though nothing changed
+}
+
+func newWatched(e *Engine, target Target, report func(Update)) *watched {
+	return &watched{engine: e, target: target, report: report, copies: newCopies(), changedAt: map[string]time.Time{}}
+}
+
+func (w *watched) poll(ctx context.Context) (source.Look, error) {
+	return source.LookAt(rootOf(w.target), &w.sources, func(n int, do func(int) error) error { return w.engine.pool.each(ctx, n, do) })
+}
+
+// step polls once and builds if it is time. It returns when to come back, or zero to wait for an event.
+func (w *watched) step(ctx context.Context) (next time.Time, err error) {
+	if w.last == nil {
+		return w.buildAndLook(ctx, nil, nil)
+	}
+	look, err := w.poll(ctx)
+	if err != nil {
+		return next, err
+	}
+	now := time.Now()
+	moving := differences(w.look, look)
+	maps.DeleteFunc(w.changedAt, func(_ string, at time.Time) bool { return now.Sub(at) >= grace })
+	for path := range moving {
+		w.changedAt[path] = now
+	}
+	w.look = look
+
+	ready, leaving := differences(w.built, look), time.Time{}
+	for path := range ready {
+		if use, used := w.uses[path]; moving[path] || used && !use.Watched {
+			delete(ready, path)
+		}
+		// A file that only a glob matched may be about to come back, and the build would drop it.
+		if at, recent := w.changedAt[path]; recent && w.built.Globbed[path] && !look.Globbed[path] {
+			leaving = earlier(leaving, at.Add(grace))
+		}
+	}
+	if len(moving) > 0 {
+		next = now
+	}
+	if len(ready) == 0 && (w.retryAt.IsZero() || now.Before(w.retryAt)) {
+		w.waitingSince = time.Time{}
+		return earlier(next, w.retryAt), nil
+	}
+	if w.waitingSince.IsZero() {
+		w.waitingSince = now
+	}
+	if waited := now.Sub(w.waitingSince); len(moving) > 0 && waited < burstPatience || !leaving.IsZero() && waited < grace+burstPatience {
+		return earlier(earlier(next, leaving), w.waitingSince.Add(grace+burstPatience)), nil
+	}
+	return w.buildAndLook(ctx, ready, moving)
+}
+
+// buildAndLook always asks for another poll, to catch what changed during the build.
+func (w *watched) buildAndLook(ctx context.Context, ready, moving map[string]bool) (time.Time, error) {
+	w.waitingSince, w.retryAt = time.Time{}, time.Time{}
+	for path := range ready {
+		const coarseUnit = int64(10 * time.Millisecond)
+		if stamp := w.look.Files[path]; stamp.Modified != 0 && stamp.Modified%coarseUnit == 0 && stamp.Changed%coarseUnit == 0 {
+			w.retryAt = time.Now().Add(coarseTick)
+		}
+	}
+	if err := w.rebuild(ctx, ready, moving); err != nil {
+		return time.Time{}, err
+	}
+	// Files that were still moving haven't been taken. Nor can the poll vouch for
+	// files that only this build found, so they cost one more, which does nothing.
+	w.built = w.look
+	w.built.Files = maps.Clone(w.look.Files)
+	for path := range moving {
+		w.built.Files[path] = source.Stamp{Size: -1}
+	}
+	if w.look.Files != nil {
+		return time.Now(), nil
+	}
+	var err error
+	w.look, err = w.poll(ctx)
+	w.retryAt = time.Now()
+	return time.Now(), err
+}
+
+// differences returns the files whose stamps differ. One that is not listed counts as missing.
+func differences(a, b source.Look) map[string]bool {
+	differing := map[string]bool{}
+	for _, files := range []map[string]source.Stamp{a.Files, b.Files} {
+		for path := range files {
+			if a.Files[path] != b.Files[path] {
+				differing[path] = true
+			}
+		}
+	}
+	return differing
+}

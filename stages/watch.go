@@ -1,0 +1,43 @@
+package stages
+
+import (
+	"bytes"
+
+	"example.com/bake/core/format"
+	"example.com/bake/pipeline"
+	"example.com/bake/stages/internal/entry"
+)
+
+// admit refuses a reload that switches between DDS and another format, as the
+// Blitz3D family does: a running game may have set the texture up for one or the other.
+func admit(old, now []byte) (message, hint string) {
+	isDDS := func(data []byte) bool { return bytes.HasPrefix(data, []byte("DDS ")) }
+	if isDDS(old) == isDDS(now) || len(now) < len("DDS ") {
+		return "", ""
+	}
+	return "it has switched between DDS and another format", `save it as before, or start "bake watch" again`
+}
+
+// describeUses tells a watcher which textures each file goes into.
+func (k *bakery) describeUses() {
+	for _, baked := range k.atlases {
+		for _, t := range baked.Textures {
+			for _, file := range t.Source.Files {
+				k.build.Use(file, pipeline.Use{Subjects: []string{t.Table.Name}, Watched: !t.Source.Unwatched})
+			}
+		}
+	}
+}
+
+// staleEntries returns the entry that lists kept sources, if there are any.
+func (k *bakery) staleEntries() ([]pipeline.Entry, error) {
+	var stale []format.Stale
+	for _, kept := range k.build.Kept() {
+		stale = append(stale, format.Stale{File: kept.File, Textures: kept.Subjects, Message: kept.Reason})
+	}
+	if stale == nil {
+		return nil, nil
+	}
+	listed, err := entry.JSON(k.build, format.StaleEntry, stale, k.effort)
+	return []pipeline.Entry{listed}, err
+}
