@@ -11,6 +11,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"example.com/bake/core/js"
 )
 
 //go:embed page
@@ -70,6 +72,9 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 		name = "index.html"
 	}
 	content, err := page.ReadFile("page/" + name)
+	if name == "bake.js" {
+		content, err = js.Source(), nil
+	}
 	contentType, known := contentTypes[path.Ext(name)]
 	if err != nil || !known {
 		http.NotFound(w, r)

@@ -1,0 +1,213 @@
+// The pages of the atlases, with each rectangle named on hover.
+
+import { blankOnScreen, strokeEdged, themeColor } from "./canvas.js";
+import { element, h, render } from "./dom.js";
+import { layoutsOf, videoBytes } from "./occupancy.js";
+import { Viewport } from "./viewport.js";
+import { facts, list, menu, meter, notice, part, toggle } from "./widgets.js";
+import { bytes, count, dimensions, percent, whole } from "./words.js";
+
+/**
+ * @import { Page } from "./bake.js"
+ * @import { App } from "./main.js"
+ * @import { Layout, Region } from "./occupancy.js"
+ */
+
+const mostNamesInTip = 6;
+
+/** @type {<T>(items: readonly T[], value: (item: T) => number) => number} */
+const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
+
+/** @param {Layout[]} layouts */
+const occupancy = (layouts) => sum(layouts, (layout) => layout.covered) / sum(layouts, ({ page }) => page.width * page.height);
+
+/** @param {readonly Page[]} pages */
+const diskBytes = (pages) => sum(pages.flatMap((page) => page.files), (file) => file.bytes);
+
+export class AtlasView {
+  element = element("div", "detail");
+  #app;
+  #viewport;
+  #canvas = element("canvas", "backdrop");
+  #tip = element("div", "tip");
+  /** @type {Layout | undefined} */
+  #layout;
+  #subject = "";
+  /** The subject whose picture the canvas holds. */
+  #drawn = "";
+  #mip = 0;
+  #companion = "";
+
+  /** @param {App} app */
+  constructor(app) {
+    this.#app = app;
+    this.#tip.role = "tooltip";
+    this.#viewport = new Viewport(app.redraw, () => {
+      const [name] = this.#pointed()?.users.keys() ?? [];
+      if (name !== undefined) app.go(app.place.to("textures", name));
+    });
+    this.keys = {
+      ...this.#viewport.keys,
+      ArrowUp: () => this.#turnTo(-1),
+      ArrowDown: () => this.#turnTo(1),
+      o: () => app.flip("marks"),
+      m: () => app.change({ mip: (this.#mip + 1) % (this.#layout?.page.mipLevels ?? 1) || undefined }),
+      c: () => {
+        const companions = this.#layout?.page.atlas.companions ?? [];
+        app.change({ companion: companions[companions.indexOf(this.#companion) + 1] });
+      },
+    };
+  }
+
+  get #atlases() {
+    return this.#app.library.atlases.map((atlas) => this.#app.scaled(atlas));
+  }
+
+  /** @param {Page} page */
+  #placeOf(page) {
+    const { place } = this.#app;
+    return place.to("atlases", page.atlas.name, { page: page.atlas.pages.indexOf(page) || undefined, companion: place.get("companion") });
+  }
+
+  /** @param {number} steps through the pages of all atlases */
+  #turnTo(steps) {
+    const pages = this.#atlases.flatMap((atlas) => atlas.pages);
+    const next = pages[pages.findIndex((page) => page === this.#layout?.page) + steps];
+    if (next) this.#app.replace(this.#placeOf(next));
+  }
+
+  show() {
+    const app = this.#app;
+    const { library, place } = app;
+    const atlas = this.#atlases.find(({ name }) => name === place.name);
+    const layouts = atlas ? layoutsOf(library, atlas) : [];
+    const number = layouts[Number(place.get("page"))] ? Number(place.get("page")) : 0;
+    const layout = (this.#layout = layouts.at(number));
+    const pages = list("Pages", this.#atlases.map((each) => [
+      h("h2", { key: each.name, title: each.name }, each.name),
+      layoutsOf(library, each).map((item, i) =>
+        h("a", { key: `${i} ${each.name}`, href: this.#placeOf(item.page).hash, "aria-current": item === layout },
+          h("span", null, `Page ${i}`), h("small", null, dimensions(item.page.width, item.page.height)), meter(occupancy([item])))),
+    ]));
+    if (!atlas || !layout) return render(this.element, pages, notice("There is no such atlas", h("code", null, place.name), " will appear here when it is baked."));
+
+    const { page } = layout;
+    if (this.#subject !== (this.#subject = `${number} ${atlas.name}`)) this.#viewport.fit();
+    const mips = Array.from({ length: page.mipLevels }, (_, mip) => mip);
+    this.#mip = mips.find((mip) => String(mip) === place.get("mip")) ?? 0;
+    this.#companion = atlas.companions.find((name) => name === place.get("companion")) ?? "";
+    render(this.#viewport.element, h("div.panes", null, h("figure", null, this.#canvas)), this.#tip, this.#viewport.buttons);
+    render(this.element, pages,
+      h("div.work", null,
+        h("div.toolbar", null,
+          h("h1", { title: atlas.name }, atlas.name), h("span.count", null, `page ${number}`), h("span.spacer"),
+          atlas.companions.length > 0 && menu("Layer", [["", "colour"], ...atlas.companions.map((name) => [name, name])], this.#companion,
+            (name) => app.change({ companion: name || undefined })),
+          mips.length > 1 && menu("Mip", mips.map((mip) => [String(mip), `${mip}: ${dimensions(Math.max(1, page.width >> mip), Math.max(1, page.height >> mip))}`]),
+            String(this.#mip), (mip) => app.change({ mip: Number(mip) || undefined })),
+          toggle("outline", "Outlines", "O", app.isOn("marks"), this.keys.o)),
+        this.#viewport.element),
+      h("aside.panel", null, this.#describe(layout, layouts)));
+  }
+
+  /**
+   * @param {Layout} layout
+   * @param {Layout[]} layouts
+   */
+  #describe(layout, layouts) {
+    const { page, regions } = layout;
+    const { atlas } = page;
+    const everyPage = this.#atlases.flatMap((each) => each.pages);
+    const names = new Set(layouts.flatMap((each) => each.regions.flatMap((region) => [...region.users.keys()])));
+    return [
+      part("This page",
+        h("p.figure", null, h("b", null, percent(occupancy([layout]))), " occupied", meter(occupancy([layout]))),
+        facts(
+          ["Size", dimensions(page.width, page.height)],
+          ["Rectangles", whole(regions.length)],
+          ["Video memory", bytes(layout.videoBytes)],
+          ["On disk", bytes(diskBytes([page]))],
+          ["Format", [...new Set(page.files.map((file) => file.format.toUpperCase()))].join(", ")],
+          ["Mip levels", page.mipLevels > 1 && String(page.mipLevels)],
+          ["Sampling", page.tiles && "wraps"])),
+      part("This atlas", facts(
+        ["Textures", h("a", { href: this.#app.place.to("textures", "", { q: `atlas:${atlas.name}` }).hash }, whole(names.size))],
+        ["Pages", whole(layouts.length)],
+        ["Occupied", percent(occupancy(layouts))],
+        ["Video memory", bytes(sum(atlas.pages, videoBytes))],
+        ["On disk", bytes(diskBytes(atlas.pages))],
+        ["Scale", atlas.scales.length > 1 && `${atlas.scale}×`],
+        ["Companions", atlas.companions.join(", ")],
+        ["Alpha", atlas.premultiplied ? "premultiplied" : "straight"])),
+      part("All atlases", facts(["Pages", whole(everyPage.length)], ["Video memory", bytes(sum(everyPage, videoBytes))]),
+        h("p.note", null, "Video memory is for one level and scale, with mips and companions, at four bytes a pixel.")),
+    ];
+  }
+
+  /** Of rectangles that overlap, takes the one whose centre is nearest. */
+  #pointed() {
+    const { page, regions } = this.#layout ?? {};
+    const [x, y] = (page && this.#viewport.pointed(page.width, page.height)) ?? [-1, -1];
+    const distance = (/** @type {Region} */ r) => Math.hypot(r.x + r.width / 2 - x, r.y + r.height / 2 - y);
+    return regions?.filter((r) => x >= r.x && y >= r.y && x < r.x + r.width && y < r.y + r.height).sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  draw() {
+    if (!this.#layout) return false;
+    const { page, regions } = this.#layout;
+    const [left, top] = this.#viewport.origin(this.#canvas, page.width, page.height);
+    const { zoom } = this.#viewport;
+    const picture = this.#app.pictures.get(page, { level: this.#app.level, companion: this.#companion || undefined, mip: this.#mip });
+    if (!picture && this.#drawn === this.#subject) return false; // so that a save doesn't flicker
+    this.#drawn = this.#subject;
+
+    const context = blankOnScreen(this.#canvas);
+    const [width, height] = [Math.round(page.width * zoom), Math.round(page.height * zoom)];
+    context.fillStyle = themeColor("--stage");
+    context.fillRect(0, 0, this.#canvas.width, this.#canvas.height);
+    context.clearRect(left, top, width, height);
+    context.strokeStyle = themeColor("--frame-edge");
+    context.strokeRect(left - 0.5, top - 0.5, width + 1, height + 1);
+    context.imageSmoothingEnabled = zoom * 2 ** this.#mip < 1;
+    context.imageSmoothingQuality = "medium";
+    if (picture) context.drawImage(picture, left, top, width, height);
+
+    const trace = (/** @type {Region[]} */ some) => {
+      context.beginPath();
+      for (const r of some) context.rect(left + Math.round(r.x * zoom) + 0.5, top + Math.round(r.y * zoom) + 0.5, Math.round(r.width * zoom) - 1, Math.round(r.height * zoom) - 1);
+    };
+    if (this.#app.isOn("marks")) {
+      trace(regions);
+      context.strokeStyle = "#38a8f880";
+      context.stroke();
+    }
+    const pointed = this.#pointed();
+    const [name = this.#app.place.get("find")] = pointed?.users.keys() ?? [];
+    trace(regions.filter((region) => name !== undefined && region.users.has(name)));
+    context.strokeStyle = "#ffa94d";
+    context.lineWidth = devicePixelRatio;
+    context.stroke();
+    trace(pointed ? [pointed] : []);
+    strokeEdged(context, "#ffa94d", 2);
+    this.#showTip(pointed);
+    return false;
+  }
+
+  /** @param {Region | undefined} region */
+  #showTip(region) {
+    const { pointer } = this.#viewport;
+    this.#canvas.classList.toggle("link", Boolean(region));
+    this.#tip.hidden = !region;
+    if (!region || !pointer) return;
+    const users = [...region.users];
+    const isStill = (/** @type {string} */ name) => this.#app.library.textures.get(name)?.frameCount === 1;
+    render(this.#tip,
+      users.slice(0, mostNamesInTip).map(([name, frames]) =>
+        h("p", null, h("b", null, name), !isStill(name) && (frames.length > 4 ? ` ${count(frames.length, "frame")}` : ` frame ${frames.join(", ")}`))),
+      users.length > mostNamesInTip && h("p", null, `and ${users.length - mostNamesInTip} more`),
+      h("p", null, `${dimensions(region.width, region.height)} at ${region.x}, ${region.y}`, region.rotated && ", rotated"));
+    // It opens towards the middle, where there is room.
+    const side = (/** @type {number} */ from) => (from > 0 ? "calc(-100% - 14px)" : "14px");
+    Object.assign(this.#tip.style, { left: `calc(50% + ${pointer.x}px)`, top: `calc(50% + ${pointer.y}px)`, translate: `${side(pointer.x)} ${side(pointer.y)}` });
+  }
+}

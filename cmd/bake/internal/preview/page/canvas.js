@@ -1,0 +1,88 @@
+// Helps with canvases: one pixel for each of the screen's, and marks that read on any background.
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {CanvasRenderingContext2DSettings} [settings]
+ */
+export const contextOf = (canvas, settings) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
+
+/**
+ * Empties a canvas and gives it a size, keeping its memory if it had that size.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+export function blank(canvas, width, height) {
+  const context = contextOf(canvas);
+  if (canvas.width === width && canvas.height === height) context.reset();
+  else Object.assign(canvas, { width, height });
+  return context;
+}
+
+/**
+ * Empties a canvas that the page's layout sizes. Its units are the screen's own pixels.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function blankOnScreen(canvas) {
+  return blank(canvas, Math.round(canvas.clientWidth * devicePixelRatio), Math.round(canvas.clientHeight * devicePixelRatio));
+}
+
+/**
+ * Returns a colour of the current theme.
+ * @param {string} name of a variable in style.css
+ */
+export const themeColor = (name) => getComputedStyle(document.body).getPropertyValue(name);
+
+/**
+ * Strokes the current path over a dark edge.
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} color
+ */
+export function strokeEdged(context, color, width = 1.5) {
+  context.strokeStyle = "#0009";
+  context.lineWidth = (width + 2) * devicePixelRatio;
+  context.stroke();
+  context.strokeStyle = color;
+  context.lineWidth = width * devicePixelRatio;
+  context.stroke();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} x
+ * @param {number} y
+ * @param {string} color
+ */
+export function drawDot(context, x, y, color) {
+  context.beginPath();
+  context.arc(x, y, 4 * devicePixelRatio, 0, 2 * Math.PI);
+  context.strokeStyle = "#000b";
+  context.lineWidth = 2.5 * devicePixelRatio;
+  context.stroke();
+  context.fillStyle = color;
+  context.fill();
+}
+
+/**
+ * Writes a name above and to the right of a place, or to its left if there is no room.
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ * @param {DOMRect[]} taken labels to keep clear of; this one is added
+ */
+export function drawLabel(context, text, x, y, taken) {
+  const unit = devicePixelRatio;
+  context.font = `500 ${11 * unit}px ${themeColor("--sans")}`;
+  const width = context.measureText(text).width + 10 * unit;
+  const left = x + 9 * unit + width > context.canvas.width ? x - 9 * unit - width : x + 9 * unit;
+  const box = new DOMRect(Math.round(left), Math.round(y - 23 * unit), width, 18 * unit);
+  while (taken.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom)) box.y += 5 * unit;
+  taken.push(box);
+  context.beginPath();
+  context.roundRect(box.x, box.y, box.width, box.height, 4 * unit);
+  context.fillStyle = "#16161acc";
+  context.fill();
+  context.fillStyle = "#fff";
+  context.fillText(text, box.x + 5 * unit, box.y + 13 * unit);
+}

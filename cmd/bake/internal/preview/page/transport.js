@@ -1,0 +1,95 @@
+// The bar that plays, pauses, steps and scrubs a run of frames or samples.
+
+import { Clock, wrap } from "./clock.js";
+import { element, h, render } from "./dom.js";
+import { iconButton, menu } from "./widgets.js";
+import { fixed } from "./words.js";
+
+/**
+ * @typedef {object} Timeline
+ * @property {string} noun what a step is called
+ * @property {number} steps
+ * @property {number} duration
+ * @property {(clock: number) => number} timeAt turns the clock's time into one within the duration
+ * @property {(time: number) => number} stepAt
+ * @property {(step: number) => number} startOf
+ */
+
+const speeds = [0.1, 0.25, 0.5, 1, 2];
+
+/**
+ * A timeline of evenly spaced samples that loops.
+ * @param {number} steps
+ * @param {number} fps
+ * @param {number} duration the last sample may stand at its very end
+ * @returns {Timeline}
+ */
+export function sampled(steps, fps, duration) {
+  const slack = 1e-6; // as in the archive's own look-ups
+  return {
+    noun: "Sample", steps, duration,
+    timeAt: (clock) => (clock <= duration ? clock : wrap(clock, duration) || 0),
+    stepAt: (time) => (time + slack >= duration ? steps - 1 : Math.min(Math.floor((time + slack) * fps), steps - 1)),
+    startOf: (step) => Math.min(step / fps, duration),
+  };
+}
+
+export class Transport {
+  element = element("div", "transport");
+  clock = new Clock();
+  timeline = sampled(1, 1, 0);
+  #onChange;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  /** @type {Record<string, () => void>} */
+  keys = {
+    " ": () => {
+      this.clock.toggle();
+      this.#onChange();
+    },
+    ArrowLeft: () => this.stopAt(this.#step - 1),
+    ArrowRight: () => this.stopAt(this.#step + 1),
+    Home: () => this.stopAt(0),
+    End: () => this.stopAt(-1),
+  };
+
+  get moving() {
+    return this.clock.playing && this.timeline.steps > 1;
+  }
+
+  get #step() {
+    return this.timeline.stepAt(this.timeline.timeAt(this.clock.time));
+  }
+
+  /** @param {number} step wraps */
+  stopAt(step) {
+    this.clock.pauseAt(this.timeline.startOf(wrap(step, this.timeline.steps)));
+    this.#onChange();
+  }
+
+  /** Shows the time, and returns it. */
+  tick() {
+    const { clock, keys, timeline: { noun, steps, duration } } = this;
+    const time = this.timeline.timeAt(clock.time);
+    const step = this.timeline.stepAt(time);
+    render(this.element, steps > 1 && [
+      h("div.group", null,
+        iconButton("stepBack", "Step back", "←", keys.ArrowLeft),
+        iconButton(clock.playing ? "pause" : "play", clock.playing ? "Pause" : "Play", "Space", keys[" "]),
+        iconButton("stepOn", "Step forward", "→", keys.ArrowRight)),
+      h("input.scrubber", {
+        type: "range", "aria-label": noun, min: 0, max: steps - 1, value: String(step), style: { "--played": step / (steps - 1) },
+        onpointerdown: () => clock.pauseAt(time),
+        oninput: (/** @type {Event} */ event) => this.stopAt(Number(/** @type {HTMLInputElement} */ (event.target).value)),
+      }),
+      h("span.readout.step", null, `${noun} `, h("b", { style: { "min-width": `${String(steps).length}ch` } }, String(step)), ` of ${steps}`),
+      h("span.readout.time", null, h("b", null, fixed(time, 2)), ` / ${fixed(duration, 2)} s`),
+      menu("Speed", speeds.map((speed) => [String(speed), `${speed}×`]), String(clock.speed), (speed) => clock.setSpeed(Number(speed))),
+    ]);
+    return time;
+  }
+}

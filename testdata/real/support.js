@@ -1,0 +1,173 @@
+// What the tests against real programs share. Each helper that starts or makes
+// something takes the test's context, and clears up when that test ends.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import zlib from "node:zlib";
+
+import { chromium } from "playwright-core";
+
+/** @import { TestContext } from "node:test" */
+
+export const repository = fileURLToPath(new URL("../..", import.meta.url));
+
+export const bakeBinary = path.resolve(process.env.BAKE || path.join(repository, "bin", process.platform === "win32" ? "bake.exe" : "bake"));
+
+/** @type {WeakMap<TestContext, (() => unknown)[]>} */
+const cleanups = new WeakMap();
+
+/**
+ * Is t.after, but last in, first out: a process must end before its folder is removed.
+ * @param {TestContext} t
+ * @param {() => unknown} cleanup
+ */
+function defer(t, cleanup) {
+  if (cleanups.get(t)?.unshift(cleanup)) return;
+  const pending = [cleanup];
+  cleanups.set(t, pending);
+  t.after(async () => {
+    for (const each of pending) await each();
+  });
+}
+
+/**
+ * Makes a folder with some files in it.
+ * @param {TestContext} t
+ * @param {Record<string, string | Uint8Array>} [files] by path
+ */
+export function tempFolder(t, files = {}) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "bake-real-"));
+  defer(t, () => fs.rmSync(folder, { recursive: true, force: true }));
+  writeFiles(folder, files);
+  return folder;
+}
+
+/**
+ * @param {string} folder
+ * @param {Record<string, string | Uint8Array>} files by path
+ */
+export function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), content);
+  }
+}
+
+/** The cache is kept in the folder, and out of the user's own. @param {string} folder */
+const runIn = (folder) => ({ cwd: folder, env: { ...process.env, BAKE_CACHE_DIR: path.join(folder, ".cache") } });
+
+/**
+ * Runs bake to its end, and returns what it printed. It throws if bake fails.
+ * @param {string} folder
+ * @param {string[]} args
+ */
+export function bake(folder, ...args) {
+  return execFileSync(bakeBinary, args, { ...runIn(folder), encoding: "utf8", stdio: "pipe", maxBuffer: Infinity });
+}
+
+/**
+ * Starts a bake command that serves a page, and waits for its URL. `stop` is Ctrl-C, and gives the exit code.
+ * @param {TestContext} t
+ * @param {string} folder
+ * @param {string[]} args
+ */
+export async function serveBake(t, folder, ...args) {
+  const child = spawn(bakeBinary, args, { ...runIn(folder), stdio: ["ignore", "pipe", "pipe"] });
+  const closed = once(child, "close");
+  const stop = async () => {
+    child.kill("SIGINT");
+    return (await closed)[0];
+  };
+  defer(t, stop);
+  let [stdout, stderr] = ["", ""];
+  child.stderr.on("data", (text) => (stderr += text));
+  /** @type {string} */
+  const url = await new Promise((resolve, reject) => {
+    child.stdout.on("data", (text) => {
+      const found = /http:\/\/[^\s/]+\//.exec((stdout += text));
+      if (found) resolve(found[0]);
+    });
+    closed.then(([code]) => reject(new Error(`bake ${args.join(" ")} exited with ${code}:\n${stderr}`)), reject);
+  });
+  return { url, stop };
+}
+
+/**
+ * Launches $CHROMIUM, or else the one on PATH. The caller closes it.
+ * @param {string[]} flags besides those that keep it off the network
+ */
+export function launchChromium(...flags) {
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"].flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const executablePath = process.env.CHROMIUM || candidates.find((file) => fs.existsSync(file));
+  if (!executablePath) throw new Error("there is no chromium on PATH; install it, or set CHROMIUM to its path");
+  const quiet = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+  return chromium.launch({ executablePath, args: [...quiet, ...flags] });
+}
+
+/**
+ * Returns a list that collects a page's console errors and uncaught exceptions.
+ * @param {import("playwright-core").Page} page
+ */
+export function collectErrors(page) {
+  /** @type {string[]} */
+  const errors = [];
+  page.on("console", (message) => message.type() === "error" && errors.push(`${message.text()} (${message.location().url})`));
+  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+  return errors;
+}
+
+/** @type {Record<string, string>} */
+const contentTypes = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".json": "application/json", ".png": "image/png", ".wasm": "application/wasm" };
+
+/**
+ * Serves folders on a free loopback port, and returns its URL.
+ * @param {TestContext} t
+ * @param {Record<string, string>} mounts folders by the start of their URLs, as in {"/": site, "/lib/": modules}
+ */
+export async function serveFolders(t, mounts) {
+  const prefixes = Object.keys(mounts).sort((a, b) => b.length - a.length);
+  const server = http.createServer(async (request, response) => {
+    try {
+      const wanted = path.posix.normalize(decodeURIComponent(new URL(request.url ?? "/", "http://localhost").pathname)).replace(/\/$/, "/index.html");
+      if (wanted === "/favicon.ico") return response.writeHead(204).end(); // a 404 would be a console error
+      const prefix = prefixes.find((each) => wanted.startsWith(each)) ?? "";
+      const content = await fs.promises.readFile(path.join(mounts[prefix], wanted.slice(prefix.length)));
+      response.writeHead(200, { "Content-Type": contentTypes[path.extname(wanted)] ?? "application/octet-stream" }).end(content);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  defer(t, () => server.close().closeAllConnections());
+  return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}/`;
+}
+
+/**
+ * Returns a PNG file's bytes.
+ * @param {number} width
+ * @param {number} height
+ * @param {(x: number, y: number) => ArrayLike<number>} pixelAt red, green, blue, and alpha unless it is 255
+ */
+export function png(width, height, pixelAt) {
+  const stride = 1 + 4 * width; // each row starts with its filter, 0
+  const rows = Buffer.alloc(stride * height, 255);
+  for (let y = 0; y < height; y++) {
+    rows[y * stride] = 0;
+    for (let x = 0; x < width; x++) rows.set(pixelAt(x, y), y * stride + 1 + 4 * x);
+  }
+  const uint32 = (/** @type {number} */ n) => Buffer.from([n >>> 24, n >>> 16, n >>> 8, n]);
+  const chunk = (/** @type {string} */ name, /** @type {Buffer[]} */ ...parts) => {
+    const body = Buffer.concat([Buffer.from(name), ...parts]);
+    return Buffer.concat([uint32(body.length - 4), body, uint32(zlib.crc32(body))]);
+  };
+  return Buffer.concat([
+    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
+    chunk("IHDR", uint32(width), uint32(height), Buffer.from([8, 6, 0, 0, 0])), chunk("IDAT", zlib.deflateSync(rows)), chunk("IEND"),
+  ]);
+}
