@@ -10,7 +10,7 @@ import { bytes, count, dimensions, percent, whole } from "./words.js";
 /**
  * @import { Page } from "./bake.js"
  * @import { App } from "./main.js"
- * @import { Layout, Region } from "./occupancy.js"
+ * @import { Layout, Rect, Region } from "./occupancy.js"
  */
 
 const mostNamesInTip = 6;
@@ -172,18 +172,21 @@ export class AtlasView {
     context.imageSmoothingQuality = "medium";
     if (picture) context.drawImage(picture, left, top, width, height);
 
-    const trace = (/** @type {Region[]} */ some) => {
+    const trace = (/** @type {Rect[]} */ rects) => {
       context.beginPath();
-      for (const r of some) context.rect(left + Math.round(r.x * zoom) + 0.5, top + Math.round(r.y * zoom) + 0.5, Math.round(r.width * zoom) - 1, Math.round(r.height * zoom) - 1);
+      for (const rect of new Set(rects)) {
+        const [x, y, across, down] = [rect.x, rect.y, rect.width, rect.height].map((length) => Math.round(length * zoom));
+        context.rect(left + x - 0.5, top + y - 0.5, across + 1, down + 1);
+      }
     };
     if (this.#app.isOn("marks")) {
-      trace(regions);
-      context.strokeStyle = "#38a8f880";
+      trace(regions.map((region) => region.outline));
+      context.strokeStyle = zoom < 1 ? "#38a8f848" : "#38a8f890";
       context.stroke();
     }
     const pointed = this.#pointed();
     const [name = this.#app.place.get("find")] = pointed?.users.keys() ?? [];
-    trace(regions.filter((region) => name !== undefined && region.users.has(name)));
+    trace(regions.filter((region) => name !== undefined && region.users.has(name)).map((region) => region.outline));
     context.strokeStyle = "#ffa94d";
     context.lineWidth = devicePixelRatio;
     context.stroke();

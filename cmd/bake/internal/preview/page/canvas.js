@@ -64,7 +64,7 @@ export function drawDot(context, x, y, color) {
 }
 
 /**
- * Writes a name above and to the right of a place, or to its left if there is no room.
+ * Writes a name beside a place. In a crowd it is left out, as it would seem to belong to a neighbour.
  * @param {CanvasRenderingContext2D} context
  * @param {string} text
  * @param {number} x
@@ -75,9 +75,11 @@ export function drawLabel(context, text, x, y, taken) {
   const unit = devicePixelRatio;
   context.font = `500 ${11 * unit}px ${themeColor("--sans")}`;
   const width = context.measureText(text).width + 10 * unit;
-  const left = x + 9 * unit + width > context.canvas.width ? x - 9 * unit - width : x + 9 * unit;
-  const box = new DOMRect(Math.round(left), Math.round(y - 23 * unit), width, 18 * unit);
-  while (taken.some((other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom)) box.y += 5 * unit;
+  const box = [x + 9 * unit, x - 9 * unit - width]
+    .flatMap((left) => [y - 23 * unit, y + 6 * unit].map((top) => new DOMRect(Math.round(left), Math.round(top), width, 18 * unit)))
+    .find(({ left, right, top, bottom }) =>
+      right <= context.canvas.width && !taken.some((other) => left < other.right && other.left < right && top < other.bottom && other.top < bottom));
+  if (!box) return;
   taken.push(box);
   context.beginPath();
   context.roundRect(box.x, box.y, box.width, box.height, 4 * unit);

@@ -31,6 +31,7 @@ export class Gallery {
   #thumbnails = new Map();
   #size = 2;
   #columns = 1;
+  #range = [0, 0];
   /** The scroll position, as a card and how far its row is above the top, so that new textures don't shift it. */
   #anchor = { name: "", index: 0, above: 0, scrollTop: 0 };
   #query = "";
@@ -148,13 +149,23 @@ export class Gallery {
   }
 
   #scrolled() {
+    if (!this.#scroller.isConnected) return;
     const { scrollTop } = this.#scroller;
     if (scrollTop !== this.#anchor.scrollTop) {
       const row = scrollTop / this.#rowHeight;
       const index = Math.floor(row) * this.#columns;
       this.#anchor = { name: scrollTop > 0 ? this.#app.matches[index]?.name : "", index, above: row % 1, scrollTop };
     }
-    this.#fill();
+    if (this.#rangeAt(scrollTop).join() !== this.#range.join()) this.#fill();
+  }
+
+  /**
+   * Returns the first card to have an element and the one after the last, with a spare row at each end.
+   * @param {number} scrollTop
+   */
+  #rangeAt(scrollTop) {
+    const rows = [Math.floor(scrollTop / this.#rowHeight) - 1, Math.ceil((scrollTop + this.#scroller.clientHeight) / this.#rowHeight) + 1];
+    return rows.map((row) => Math.max(0, Math.min(row * this.#columns, this.#app.matches.length)));
   }
 
   #layOut() {
@@ -171,11 +182,10 @@ export class Gallery {
   #fill(scrollTop = this.#scroller.scrollTop) {
     const { matches } = this.#app;
     const columns = this.#columns;
-    const first = Math.max(0, Math.floor(scrollTop / this.#rowHeight) - 1) * columns;
-    const end = Math.min(matches.length, (Math.ceil((scrollTop + this.#scroller.clientHeight) / this.#rowHeight) + 1) * columns);
+    const [first, end] = (this.#range = this.#rangeAt(scrollTop));
     // The selected card stays when it is off screen, or it would lose the focus.
     const selected = this.#indexOf(this.#selected);
-    const indices = Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
+    const indices = Array.from({ length: end - first }, (_, i) => first + i);
     if (selected >= 0 && selected < first) indices.unshift(selected);
     else if (selected >= end) indices.push(selected);
 
@@ -209,7 +219,7 @@ export class Gallery {
     },
     h("span.picture.backdrop", null, this.#thumbnails.get(name)?.canvas),
     this.#app.stale.has(name) && h("span.badge", null, icon("alert"), "stale"),
-    h("span.name", null, h("span.folder", null, name.slice(0, cut)), h("span.leaf", null, name.slice(cut))),
+    h("span.name", null, h("bdi", null, h("span.folder", null, name.slice(0, cut)), name.slice(cut))),
     h("span.about", null, dimensions(width, height), frameCount > 1 && ` · ${count(frameCount, "frame")}`, texture.needsTransform && " · transform"));
   }
 }

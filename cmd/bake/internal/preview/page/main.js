@@ -168,8 +168,8 @@ export class App {
 
   /** @param {Place} place */
   replace(place) {
-    history.replaceState(null, "", place.hash);
     this.#arrive(place);
+    history.replaceState(null, "", this.place.hash); // last, as Safari throws when a held key repeats it
   }
 
   /** @param {Changes} changes */

@@ -4,7 +4,13 @@
  * @import { Atlas, Frame, Page } from "./bake.js"
  * @import { Library } from "./library.js"
  * @typedef {Frame["rect"]} Rect
- * @typedef {Rect & {rotated: boolean, users: Map<string, number[]>}} Region a rectangle, with the frames of each texture that uses it
+ *
+ * @typedef {object} Use
+ * @property {boolean} rotated
+ * @property {Map<string, number[]>} users the frames of each texture that lie there
+ * @property {Rect} outline the rectangle, or the strip that it shares with the other frames of a scrolling texture
+ *
+ * @typedef {Rect & Use} Region
  * @typedef {{page: Page, regions: Region[], covered: number, videoBytes: number}} Layout
  */
 
@@ -23,11 +29,15 @@ export function layoutsOf(library, atlas) {
   for (const unscaled of library.textures.values()) {
     if (unscaled.atlas.name !== atlas.name) continue;
     const texture = unscaled.scaled(atlas.scale);
+    /** @type {Region | undefined} */
+    let previous;
     for (let n = 0; n < texture.frameCount; n++) {
       const { page, rect, rotated } = texture.frame(n);
       const area = page.tiles ? { ...rect, x: 0, y: 0 } : rect;
       const key = [area.x, area.y, area.width, area.height].join();
-      const region = byPage.get(page)?.get(key) ?? { ...area, rotated, users: new Map() };
+      const region = byPage.get(page)?.get(key) ?? { ...area, rotated, users: new Map(), outline: { ...area } };
+      if (previous && page === texture.frame(n - 1).page && overlap(previous.outline, area)) region.outline = Object.assign(previous.outline, around(previous.outline, area));
+      previous = region;
       byPage.get(page)?.set(key, region);
       if (!region.users.get(texture.name)?.push(n)) region.users.set(texture.name, [n]);
     }
@@ -36,6 +46,15 @@ export function layoutsOf(library, atlas) {
     ({ page, regions: [...regions.values()], covered: coveredArea([...regions.values()]), videoBytes: videoBytes(page) }));
   known.set(atlas, layouts);
   return layouts;
+}
+
+/** @type {(a: Rect, b: Rect) => boolean} */
+const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+/** @type {(a: Rect, b: Rect) => Rect} */
+function around(a, b) {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  return { x, y, width: Math.max(a.x + a.width, b.x + b.width) - x, height: Math.max(a.y + a.height, b.y + b.height) - y };
 }
 
 /**

@@ -112,7 +112,11 @@ export class RigView {
     const time = this.#transport.tick();
     const markers = tracks.map((track, i) => ({ ...rig.sockets[i], color: markColor(i), pose: track.at(time), trail: this.#app.isOn("trails") ? trails[i] : [] }));
     drawScene(this.#orbit, this.#sphere, markers.filter(({ name }) => !this.#hidden.has(name)));
-    render(this.#live, part("Sockets", markers.map(({ name, joint, color, pose }) => {
+    const showAll = () => {
+      this.#hidden = new Set(this.#hidden.size > 0 ? [] : markers.map(({ name }) => name));
+      this.#app.redraw();
+    };
+    render(this.#live, part("Sockets", h("button.all", { onclick: showAll }, this.#hidden.size > 0 ? "Show all" : "Hide all"), markers.map(({ name, joint, color, pose }) => {
       const onchange = () => {
         if (!this.#hidden.delete(name)) this.#hidden.add(name);
         this.#app.redraw();

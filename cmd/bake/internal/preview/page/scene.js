@@ -9,6 +9,9 @@ import { blankOnScreen, drawDot, drawLabel, themeColor } from "./canvas.js";
  * @typedef {{name: string, color: string, pose: Pose, trail: Vector[]}} Marker
  */
 
+/** With more sockets than this, axes and trails are drawn finer, and trails cast no shadow. */
+const crowd = 8;
+
 const axisColors = ["#ef4f5a", "#4fb84a", "#4a8df0"];
 
 /**
@@ -65,25 +68,28 @@ export function drawScene(orbit, sphere, markers) {
 
   drawFloor(line, sphere);
   const shadow = themeColor("--faint");
+  const weight = markers.length > crowd ? 0.55 : 1;
   for (const { color, pose: { position }, trail } of markers) {
-    line(trail.map((point) => [point[0], 0, point[2]]), shadow, 1, 0.35);
-    line([position, [position[0], 0, position[2]]], color, 1, 0.3);
-    line(trail, color, 2, 0.7);
+    if (markers.length <= crowd) {
+      line(trail.map((point) => [point[0], 0, point[2]]), shadow, 1, 0.35);
+      line([position, [position[0], 0, position[2]]], color, 1, 0.35);
+    }
+    line(trail, color, 2 * weight, 0.75 * weight);
   }
   for (const { pose: { position, rotation, scale } } of markers) {
     axesOf(rotation).forEach((axis, i) => {
-      const length = (sphere.radius / 7) * (scale[i] < 0 ? -1 : 1);
-      line([position, position.map((value, j) => value + axis[j] * length)], axisColors[i], 2.5);
+      const length = (sphere.radius / 7) * weight * (scale[i] < 0 ? -1 : 1);
+      line([position, position.map((value, j) => value + axis[j] * length)], axisColors[i], 2.5 * weight);
     });
   }
-  /** @type {DOMRect[]} */
-  const labels = [];
-  for (const { name, color, pose } of markers) {
-    const at = project(pose.position);
-    if (!at) continue;
-    drawDot(context, at[0], at[1], color);
-    drawLabel(context, name, at[0], at[1], labels);
-  }
+  const seen = markers.flatMap((marker) => {
+    const at = project(marker.pose.position);
+    return at ? [{ ...marker, x: at[0], y: at[1] }] : [];
+  });
+  const reach = 5 * devicePixelRatio;
+  const taken = seen.map(({ x, y }) => new DOMRect(x - reach, y - reach, 2 * reach, 2 * reach));
+  for (const { color, x, y } of seen) drawDot(context, x, y, color);
+  for (const { name, x, y } of seen) drawLabel(context, name, x, y, taken);
   drawCompass(context, orbit);
 }
 

@@ -1,6 +1,6 @@
 // A small picture of a texture, which is drawn again only when it would look different.
 
-import { blank } from "./canvas.js";
+import { blank, contextOf } from "./canvas.js";
 import { element } from "./dom.js";
 import { faceOf, paintFace } from "./paint.js";
 
@@ -33,6 +33,7 @@ export class Thumbnail {
     const wanted = [picture, texture, room * devicePixelRatio, n, texture.needsTransform && time];
     if (!picture || wanted.every((value, i) => value === this.#drawn[i])) return;
     this.#drawn = wanted;
+    contextOf(this.canvas, { willReadFrequently: true }); // keeps hundreds of small canvases off the GPU
     const face = faceOf(texture);
     const longest = Math.max(face.width, face.height);
     const fits = (room * devicePixelRatio) / longest;

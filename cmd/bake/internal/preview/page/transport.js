@@ -86,7 +86,7 @@ export class Transport {
         onpointerdown: () => clock.pauseAt(time),
         oninput: (/** @type {Event} */ event) => this.stopAt(Number(/** @type {HTMLInputElement} */ (event.target).value)),
       }),
-      h("span.readout.step", null, `${noun} `, h("b", { style: { "min-width": `${String(steps).length}ch` } }, String(step)), ` of ${steps}`),
+      h("span.readout.step", null, `${noun} `, h("b", { style: { "min-width": `${String(steps).length}ch` } }, String(step)), ` / ${steps - 1}`),
       h("span.readout.time", null, h("b", null, fixed(time, 2)), ` / ${fixed(duration, 2)} s`),
       menu("Speed", speeds.map((speed) => [String(speed), `${speed}×`]), String(clock.speed), (speed) => clock.setSpeed(Number(speed))),
     ]);

@@ -5,13 +5,13 @@ import { iconButton } from "./widgets.js";
 import { percent } from "./words.js";
 
 /** Screen pixels for one of the picture's. Above 1 they are whole, so that all pixels have one size. */
-const zooms = [1 / 64, 1 / 32, 1 / 16, 1 / 12, 1 / 8, 1 / 6, 1 / 5, 1 / 4, 1 / 3, 2 / 5, 1 / 2, 2 / 3, 3 / 4, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128];
+const zooms = [1 / 64, 1 / 32, 1 / 16, 1 / 12, 1 / 8, 1 / 6, 1 / 5, 1 / 4, 0.3, 1 / 3, 2 / 5, 1 / 2, 2 / 3, 3 / 4, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 32, 48, 64, 96, 128];
 
 /** How far a wheel turns for one step of zoom. A trackpad sends many small turns. */
 const wheelStep = 50;
 
 /** Room around a fitted picture, in CSS pixels. */
-const fitMargin = 40;
+const fitMargin = 24;
 
 /** How far the pointer may slip during a click. */
 const clickSlip = 4;

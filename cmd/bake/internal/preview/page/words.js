@@ -28,7 +28,7 @@ export const percent = (fraction) => `${short(fraction * 100, 1)}%`;
  * @param {number} width
  * @param {number} height
  */
-export const dimensions = (width, height) => `${width} × ${height}`;
+export const dimensions = (width, height) => `${width}×${height}`;
 
 /** @param {number} color 0xRRGGBB */
 export const hex = (color) => `#${color.toString(16).padStart(6, "0")}`;
