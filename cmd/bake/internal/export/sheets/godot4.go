@@ -1,0 +1,57 @@
+package sheets
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/bake/cmd/bake/internal/export"
+)
+
+var godot4 = abilities{engine: "Godot 4", spansPages: true, companion: only("normal", "specular")}
+
+// Godot4 writes a SpriteFrames resource for each atlas. A page with companions is a CanvasTexture.
+func Godot4(r export.Request) (*export.Output, error) {
+	return exportGodot(r, godot4, (*sheet).godot4Resource)
+}
+
+func (s *sheet) godot4Resource() ([]byte, error) {
+	var t tres
+	pages := s.godot4Pages(&t)
+	var animations []string
+	for _, sp := range s.sprites {
+		tick := slices.Min(sp.durations())
+		frames := make([]string, len(sp.frames))
+		for n, f := range sp.frames {
+			properties := f.atlasTexture(pages[f.page.index])
+			for _, p := range sp.godotMetadata(n) {
+				properties = append(properties, property{"metadata/" + p.key, p.value})
+			}
+			id := t.add(`sub_resource type="AtlasTexture" id="%d"`, properties...)
+			frames[n] = fmt.Sprintf(`{"duration": %s, "texture": SubResource("%d")}`, godotFloat(f.Duration/tick), id)
+		}
+		animations = append(animations, godotAnimation("&"+godotString(sp.Name()), sp.Loops(), tick, frames))
+	}
+	return t.finish(3, animations), nil
+}
+
+// godot4Pages adds the pages, and returns a reference to each.
+func (s *sheet) godot4Pages(t *tres) []string {
+	// All external resources must come before the first inner one.
+	layers := make([][]property, len(s.pages))
+	for i, p := range s.pages {
+		for _, layer := range s.layers() {
+			id := t.add(`ext_resource type="Texture2D" path="` + s.imageName(p, layer) + `" id="%d"`)
+			if layer == colours {
+				layer = "diffuse"
+			}
+			layers[i] = append(layers[i], property{layer + "_texture", fmt.Sprintf(`ExtResource("%d")`, id)})
+		}
+	}
+	pages := make([]string, len(s.pages))
+	for i := range pages {
+		if pages[i] = layers[i][0].value; len(s.companions) > 0 {
+			pages[i] = fmt.Sprintf(`SubResource("%d")`, t.add(`sub_resource type="CanvasTexture" id="%d"`, layers[i]...))
+		}
+	}
+	return pages
+}

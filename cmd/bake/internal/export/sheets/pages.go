@@ -1,0 +1,138 @@
+package sheets
+
+import (
+	"fmt"
+	"image"
+	"slices"
+
+	"example.com/bake/cmd/bake/internal/export"
+	"example.com/bake/core/archive"
+	"example.com/bake/stages"
+)
+
+// colours stands in place of a companion's name for a page's own image.
+const colours = ""
+
+// layers lists the images that each page has.
+func (s *sheet) layers() []string { return append([]string{colours}, s.companions...) }
+
+// layerSuffix is what a layer adds to a file's name, before the extension.
+func (s *sheet) layerSuffix(layer string) string {
+	var namer export.Namer
+	for _, name := range s.companions {
+		if stem := namer.Stem(asciiOnly(name)); name == layer {
+			return "." + stem
+		}
+	}
+	return ""
+}
+
+func (s *sheet) imageName(p *page, layer string) string {
+	return fmt.Sprintf("%s.%d%s.png", s.stem, p.index, s.layerSuffix(layer))
+}
+
+func (s *sheet) addPage(size image.Point) *page {
+	p := &page{index: len(s.pages), size: size}
+	s.pages = append(s.pages, p)
+	return p
+}
+
+// writePages gives each frame its exported page. A baked page keeps its
+// layout if the engine can draw all of it, and the others are packed again.
+func (s *sheet) writePages(r export.Request, can abilities, out *export.Output) error {
+	used, unfit := s.surveyPages(can)
+	reader := layerReader{r, s.atlas.Premultiplied() && !can.premultiplied}
+	kept := map[*archive.Page]*page{}
+	for _, baked := range s.atlas.Pages() {
+		if !used[baked] || unfit[baked] {
+			continue
+		}
+		p := s.addPage(baked.Size())
+		p.tiles, p.mipmaps, kept[baked] = baked.Tiles(), baked.MipLevels() > 1, p
+		for _, layer := range s.layers() {
+			data, err := reader.png(baked, layer)
+			if err != nil {
+				return err
+			}
+			out.Add(s.imageName(p, layer), data)
+		}
+	}
+	for _, sp := range s.sprites {
+		for i, f := range sp.frames {
+			sp.frames[i].page = kept[f.Page]
+		}
+	}
+	if len(unfit) == 0 {
+		return nil
+	}
+	return s.repack(reader, can, out)
+}
+
+// surveyPages finds the baked pages in use, and those with a frame that the engine can't draw from there.
+func (s *sheet) surveyPages(can abilities) (used, unfit map[*archive.Page]bool) {
+	used, unfit = map[*archive.Page]bool{}, map[*archive.Page]bool{}
+	for _, sp := range s.sprites {
+		split := slices.ContainsFunc(sp.frames, func(f frame) bool { return f.Page != sp.frames[0].Page })
+		for _, f := range sp.frames {
+			used[f.Page] = true
+			wraps := !f.Rect.In(image.Rectangle{Max: f.Page.Size()})
+			if wraps || f.Rotated && !can.rotation || split && !can.spansPages {
+				unfit[f.Page] = true
+			}
+		}
+	}
+	return used, unfit
+}
+
+// A layerReader reads the layers of baked pages at the level asked for.
+type layerReader struct {
+	export.Request
+	straighten bool // undo premultiplied alpha
+}
+
+func (r layerReader) file(p *archive.Page, layer string) (archive.PageFile, error) {
+	if layer == colours {
+		return p.File(r.Level)
+	}
+	return p.CompanionFile(layer)
+}
+
+func (r layerReader) pixels(p *archive.Page, layer string) (*image.NRGBA, error) {
+	file, err := r.file(p, layer)
+	if err != nil {
+		return nil, err
+	}
+	pixels := new(image.NRGBA)
+	if err := p.ReadFile(pixels, file, 0); err != nil {
+		return nil, err
+	}
+	if r.straighten && layer == colours {
+		straighten(pixels.Pix)
+	}
+	return pixels, nil
+}
+
+// png returns the archive's own bytes where they will do.
+func (r layerReader) png(p *archive.Page, layer string) ([]byte, error) {
+	// Decoding is also what proves that a file fit to be copied is undamaged.
+	pixels, err := r.pixels(p, layer)
+	if err != nil {
+		return nil, err
+	}
+	if file, _ := r.file(p, layer); file.Format == "png" && (layer != colours || !r.straighten) {
+		return r.Archive.ReadEntry(file.Entry)
+	}
+	return stages.EncodePNG(pixels), nil
+}
+
+// straighten divides colours by their alpha. It rounds to the nearest, so an
+// engine that multiplies again gets exactly the baked values.
+func straighten(pix []byte) {
+	for pixel := range slices.Chunk(pix, 4) {
+		if alpha := int(pixel[3]); alpha != 0 && alpha != 255 {
+			for c := range 3 {
+				pixel[c] = byte(min(255, (int(pixel[c])*255+alpha/2)/alpha))
+			}
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package sheets
+
+import (
+	"slices"
+
+	"example.com/bake/cmd/bake/internal/export"
+)
+
+var phaser = abilities{engine: "Phaser", spansPages: true, companion: only("normal"), fileName: phaserKey}
+
+// phaserKey steers an atlas's file name, which is its texture key too, clear of the keys that Phaser has in use.
+func phaserKey(atlas string) string {
+	taken := []string{"__DEFAULT", "__MISSING", "__WHITE", "__NORMAL", "__proto__", "hasOwnProperty"}
+	if slices.Contains(taken, new(export.Namer).Stem(atlas)) {
+		return atlas + "_"
+	}
+	return atlas
+}
+
+type phaserPage struct {
+	Image     string        `json:"image"`
+	NormalMap string        `json:"normalMap,omitempty"`
+	Size      jsonSize      `json:"size"`
+	Scale     float64       `json:"scale"`
+	Frames    []phaserFrame `json:"frames"`
+}
+
+type phaserFrame struct {
+	Filename string `json:"filename"`
+	jsonFrame
+	Centre *jsonRect `json:"scale9Borders,omitempty"`
+}
+
+type phaserAnimation struct {
+	Key       string       `json:"key"`
+	FrameRate float64      `json:"frameRate"`
+	Repeat    int          `json:"repeat"` // -1 is for ever
+	Frames    []phaserStep `json:"frames"`
+}
+
+type phaserStep struct {
+	Key      string  `json:"key"`
+	Frame    string  `json:"frame"`
+	Duration float64 `json:"duration,omitempty"` // milliseconds
+}
+
+// Phaser writes a multiatlas for each atlas, and its animations beside it.
+func Phaser(r export.Request) (*export.Output, error) {
+	if err := refuseReserved(r.Textures, phaser.engine, "__proto__", "__BASE", "hasOwnProperty"); err != nil {
+		return nil, err
+	}
+	names, err := frameNames(r.Archive)
+	if err != nil {
+		return nil, err
+	}
+	sheets, out, err := convert(r, phaser)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sheets {
+		if err := addJSON(out, s.stem+".json", map[string]any{"textures": s.phaserPages(names)}); err != nil {
+			return nil, err
+		}
+		if err := addJSON(out, s.stem+".anims.json", map[string]any{"anims": s.phaserAnimations(names)}); err != nil {
+			return nil, err
+		}
+	}
+	return out, nil
+}
+
+func (s *sheet) phaserPages(names map[string][]string) []phaserPage {
+	pages := make([]phaserPage, len(s.pages))
+	for i, p := range s.pages {
+		pages[i] = phaserPage{Image: s.imageName(p, colours), Size: sizeOf(p.size), Scale: s.atlas.Scale(), Frames: []phaserFrame{}}
+		if len(s.companions) > 0 {
+			pages[i].NormalMap = s.imageName(p, s.companions[0])
+		}
+	}
+	for _, sp := range s.sprites {
+		for n, f := range sp.frames {
+			described := phaserFrame{Filename: names[sp.Name()][n], jsonFrame: sp.jsonFrame(n, 1)}
+			if b, ok := sp.NineSlice(); ok {
+				described.Centre = &jsonRect{b.Left, b.Top, jsonSize{f.Size.X - b.Left - b.Right, f.Size.Y - b.Top - b.Bottom}}
+			}
+			pages[f.page.index].Frames = append(pages[f.page.index].Frames, described)
+		}
+	}
+	return pages
+}
+
+func (s *sheet) phaserAnimations(names map[string][]string) []phaserAnimation {
+	animations := []phaserAnimation{}
+	for _, sp := range s.sprites {
+		if !sp.animated() {
+			continue
+		}
+		shortest := slices.Min(sp.durations())
+		animation := phaserAnimation{Key: sp.Name(), FrameRate: tidy(1 / shortest)}
+		if sp.Loops() {
+			animation.Repeat = -1
+		}
+		for n, f := range sp.frames {
+			step := phaserStep{Key: s.stem, Frame: names[sp.Name()][n]}
+			if f.Duration != shortest {
+				step.Duration = tidy(f.Duration * 1000)
+			}
+			animation.Frames = append(animation.Frames, step)
+		}
+		animations = append(animations, animation)
+	}
+	return animations
+}

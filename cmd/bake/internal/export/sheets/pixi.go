@@ -1,0 +1,95 @@
+package sheets
+
+import (
+	"fmt"
+
+	"example.com/bake/cmd/bake/internal/export"
+)
+
+var pixi = abilities{engine: "PixiJS", rotation: true, scale: true, companion: only()}
+
+// A pixiPage is one JSON file. Its animations can name only its own frames.
+type pixiPage struct {
+	Frames     map[string]pixiFrame `json:"frames"`
+	Animations map[string][]string  `json:"animations"`
+	Loops      map[string]bool      `json:"loops"` // not PixiJS's own: for the game to read
+	Meta       pixiMeta             `json:"meta"`
+}
+
+type pixiFrame struct {
+	jsonFrame
+	Borders *pixiBorders `json:"borders,omitempty"`
+}
+
+type pixiBorders struct {
+	Left   float64 `json:"left"`
+	Top    float64 `json:"top"`
+	Right  float64 `json:"right"`
+	Bottom float64 `json:"bottom"`
+}
+
+type pixiMeta struct {
+	App        string   `json:"app"`
+	Image      string   `json:"image"`
+	Size       jsonSize `json:"size"`
+	Scale      float64  `json:"scale"`
+	OtherPages []string `json:"related_multi_packs,omitempty"`
+}
+
+// Pixi writes a PixiJS spritesheet for each page. An atlas's first loads its others.
+func Pixi(r export.Request) (*export.Output, error) {
+	if err := refuseReserved(r.Textures, pixi.engine, "__proto__"); err != nil {
+		return nil, err
+	}
+	names, err := frameNames(r.Archive)
+	if err != nil {
+		return nil, err
+	}
+	sheets, out, err := convert(r, pixi)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range sheets {
+		for i, p := range s.pixiPages(names) {
+			if err := addJSON(out, s.pixiFile(i), p); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return out, nil
+}
+
+func (s *sheet) pixiFile(page int) string {
+	if page == 0 {
+		return s.stem + ".json"
+	}
+	return fmt.Sprintf("%s.%d.json", s.stem, page)
+}
+
+func (s *sheet) pixiPages(names map[string][]string) []pixiPage {
+	scale := s.atlas.Scale()
+	pages := make([]pixiPage, len(s.pages))
+	for i, p := range s.pages {
+		pages[i] = pixiPage{map[string]pixiFrame{}, map[string][]string{}, map[string]bool{},
+			pixiMeta{App: "bake", Image: s.imageName(p, colours), Size: sizeOf(p.size), Scale: scale}}
+		if i > 0 { // pages that name each other can hang the loader
+			pages[0].Meta.OtherPages = append(pages[0].Meta.OtherPages, s.pixiFile(i))
+		}
+	}
+	for _, sp := range s.sprites {
+		p := pages[sp.frames[0].page.index]
+		var borders *pixiBorders
+		if b, ok := sp.NineSlice(); ok {
+			// PixiJS divides rectangles by the scale, but not borders.
+			unscaled := func(pixels int) float64 { return tidy(float64(pixels) / scale) }
+			borders = &pixiBorders{unscaled(b.Left), unscaled(b.Top), unscaled(b.Right), unscaled(b.Bottom)}
+		}
+		for n, name := range names[sp.Name()] {
+			p.Frames[name] = pixiFrame{sp.jsonFrame(n, scale), borders}
+		}
+		if sp.animated() {
+			p.Animations[sp.Name()], p.Loops[sp.Name()] = names[sp.Name()], sp.Loops()
+		}
+	}
+	return pages
+}

@@ -1,0 +1,166 @@
+// Package sheets exports textures as the sprite sheets of 2D engines.
+//
+// Each format states its [abilities]. The atlases are converted to suit them
+// first, so a format's own file only spells out what it is given.
+package sheets
+
+import (
+	"image"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/bake/cmd/bake/internal/export"
+	"example.com/bake/core/archive"
+)
+
+// abilities say what an engine takes as it is.
+type abilities struct {
+	engine        string // for messages
+	rotation      bool   // frames that lie a quarter turn clockwise
+	spansPages    bool   // an animation with frames on several pages
+	premultiplied bool
+	scale         bool // it draws a scaled page at the art's own size
+	mipmaps       bool // the file can ask it to make them
+	companion     func(name string) bool
+	fileName      func(atlas string) string // optional: narrows what export.Namer allows
+}
+
+// A sheet is one atlas as it is exported.
+type sheet struct {
+	atlas      *archive.Atlas
+	stem       string // starts the name of each of its files
+	companions []string
+	pages      []*page
+	sprites    []sprite
+}
+
+// A page is one exported image, with its companions.
+type page struct {
+	index   int
+	size    image.Point
+	tiles   bool
+	mipmaps bool
+}
+
+// A sprite is a texture, and where its frames lie in the export.
+type sprite struct {
+	*archive.Texture
+	frames []frame
+}
+
+// A frame is an archive's frame whose Rect and Rotated are those on page.
+type frame struct {
+	archive.Frame
+	page *page
+}
+
+func (s sprite) animated() bool { return len(s.frames) > 1 }
+
+func only(names ...string) func(string) bool {
+	return func(name string) bool { return slices.Contains(names, name) }
+}
+
+// convert returns a sheet for each atlas in use, and an output that holds their images.
+func convert(r export.Request, can abilities) ([]*sheet, *export.Output, error) {
+	out := &export.Output{}
+	textures, err := drawable(r, can, out)
+	if err != nil {
+		return nil, nil, err
+	}
+	byAtlas := map[string]*sheet{}
+	for _, t := range textures {
+		s := byAtlas[t.Atlas().Name()]
+		if s == nil {
+			s = &sheet{atlas: t.Atlas()}
+			byAtlas[t.Atlas().Name()] = s
+		}
+		frames := make([]frame, t.FrameCount())
+		for i := range frames {
+			frames[i].Frame = t.Frame(i)
+		}
+		s.sprites = append(s.sprites, sprite{t, frames})
+	}
+
+	stems, err := fileStems(r.Archive, can)
+	if err != nil {
+		return nil, nil, err
+	}
+	var sheets []*sheet
+	for _, name := range slices.Sorted(maps.Keys(byAtlas)) {
+		s := byAtlas[name]
+		s.stem = stems[name]
+		s.chooseCompanions(can, out)
+		if err := s.writePages(r, can, out); err != nil {
+			return nil, nil, err
+		}
+		s.warnOfLosses(can, out)
+		sheets = append(sheets, s)
+	}
+	return sheets, out, nil
+}
+
+// drawable leaves out the textures that only a shader can animate.
+func drawable(r export.Request, can abilities, out *export.Output) (textures []*archive.Texture, err error) {
+	const (
+		problem = "texture %q has no frames for its animation, and %s can't transform its source"
+		hint    = `bake its frames: remove "render: false" from its "anim"`
+	)
+	for _, t := range r.Textures {
+		if !t.NeedsTransform() {
+			textures = append(textures, t)
+		} else if out.Warn(hint, problem+", so it is left out", t.Name(), can.engine); r.Chosen {
+			return nil, export.Refuse(hint, problem, t.Name(), can.engine)
+		}
+	}
+	switch {
+	case len(textures) > 0:
+		return textures, nil
+	case len(r.Textures) > 0:
+		return nil, export.Refuse(hint, problem, r.Textures[0].Name(), can.engine)
+	case len(r.Rigs) > 0:
+		return nil, export.Refuse("export its rigs with --format gltf", "the archive has no textures")
+	}
+	return nil, export.Refuse(`add "textures" or "sprites" to the manifest`, "the archive has no textures")
+}
+
+// fileStems names every atlas, so that a file's name doesn't depend on --texture.
+func fileStems(a *archive.Archive, can abilities) (map[string]string, error) {
+	atlases, err := a.Atlases()
+	var namer export.Namer
+	stems := map[string]string{}
+	for _, atlas := range atlases {
+		name := atlas.Name()
+		if can.fileName != nil {
+			name = can.fileName(name)
+		}
+		stems[atlas.Name()] = namer.Stem(name)
+	}
+	return stems, err
+}
+
+func (s *sheet) chooseCompanions(can abilities, out *export.Output) {
+	var dropped []string
+	for _, name := range s.atlas.Companions() {
+		if can.companion(name) {
+			s.companions = append(s.companions, name)
+		} else {
+			dropped = append(dropped, name)
+		}
+	}
+	if len(dropped) > 0 {
+		out.Warn("a shader of your own can read them from the archive",
+			"atlas %q: %s has no place for these companions, which are left out: %s", s.atlas.Name(), can.engine, strings.Join(dropped, ", "))
+	}
+}
+
+func (s *sheet) warnOfLosses(can abilities, out *export.Output) {
+	if scale := s.atlas.Scale(); scale != 1 && !can.scale {
+		out.Warn("scale its sprites by "+decimal(1/scale)+" in the game, or choose another --scale",
+			"atlas %q is at scale %g, which %s doesn't undo when it draws", s.atlas.Name(), scale, can.engine)
+	}
+	if !can.mipmaps && slices.ContainsFunc(s.pages, func(p *page) bool { return p.mipmaps }) {
+		out.Warn("turn on mipmaps in "+can.engine+", which makes its own",
+			"atlas %q: its mip levels are left out, since a PNG holds only the largest", s.atlas.Name())
+	}
+}
