@@ -17,7 +17,7 @@ async function start(atlases) {
   function animatedSprite(sheet, name) {
     const { data, textures } = [sheet, ...sheet.linkedSheets].find((page) => Object.hasOwn(page.animations, name));
     const frames = data.animations[name].map((frame) => ({ texture: textures[frame], time: data.frames[frame].duration }));
-    return Object.assign(new PIXI.AnimatedSprite(frames), { loop: data.loops[name], updateAnchor: true });
+    return Object.assign(new PIXI.AnimatedSprite(frames), { loop: data.loops[name] });
   }
 
   function draw(sprite) {
@@ -31,7 +31,7 @@ async function start(atlases) {
 
   /** Draws an animation after each of some steps of time. */
   function play(atlas, name, steps) {
-    const sprite = Object.assign(animatedSprite(sheets[atlas], name), { autoUpdate: false, updateAnchor: false });
+    const sprite = Object.assign(animatedSprite(sheets[atlas], name), { autoUpdate: false });
     sprite.play();
     return steps.map((seconds) => {
       sprite.update({ deltaTime: seconds * 60 });

@@ -13,7 +13,7 @@ func Godot3(r export.Request) (*export.Output, error) {
 	return exportGodot(r, godot3, (*sheet).godot3Resource)
 }
 
-func (s *sheet) godot3Resource() ([]byte, error) {
+func (s *sheet) godot3Resource(out *export.Output) ([]byte, error) {
 	var t tres
 	pages := make([]string, len(s.pages))
 	for i, p := range s.pages {
@@ -21,7 +21,7 @@ func (s *sheet) godot3Resource() ([]byte, error) {
 	}
 	var animations []string
 	for _, sp := range s.sprites {
-		numbers, tick, err := sp.atOneRate(godot3.engine)
+		numbers, tick, err := sp.atOneRate(godot3.engine, out)
 		if err != nil {
 			return nil, err
 		}

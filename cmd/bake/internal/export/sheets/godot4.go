@@ -14,7 +14,7 @@ func Godot4(r export.Request) (*export.Output, error) {
 	return exportGodot(r, godot4, (*sheet).godot4Resource)
 }
 
-func (s *sheet) godot4Resource() ([]byte, error) {
+func (s *sheet) godot4Resource(*export.Output) ([]byte, error) {
 	var t tres
 	pages := s.godot4Pages(&t)
 	var animations []string

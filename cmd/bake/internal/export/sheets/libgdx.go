@@ -54,7 +54,7 @@ func (s *sheet) gdxHeader(p *page, layer string) string {
 // writeRegions adds a sprite to the text of its pages. libGDX's Animation has
 // one rate, so a frame that is held is listed several times.
 func (s sprite) writeRegions(pages []strings.Builder, out *export.Output) error {
-	numbers, tick, err := s.atOneRate(libGDX.engine)
+	numbers, tick, err := s.atOneRate(libGDX.engine, out)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,11 @@ import (
 	"example.com/bake/cmd/bake/internal/export"
 )
 
-// mostTicks bounds an animation whose frames are repeated. It is what a texture may have.
-const mostTicks = 65536
+// Bounds on an animation whose frames are repeated.
+const (
+	mostTicks      = 65536 // as many frames as a texture may have
+	manyExtraTicks = 1000  // past this, the durations are likely to be untidy by accident
+)
 
 func (s sprite) durations() []float64 {
 	durations := make([]float64, len(s.frames))
@@ -21,14 +24,17 @@ func (s sprite) durations() []float64 {
 
 // atOneRate returns the numbers of the frames to show, each for one tick, in
 // an engine that can hold a frame only by repeating it.
-func (s sprite) atOneRate(engine string) (numbers []int, tick float64, err error) {
+func (s sprite) atOneRate(engine string, out *export.Output) (numbers []int, tick float64, err error) {
+	const hint = `give it an "fps", or "durations" that are multiples of one step, such as 0.01`
 	repeats, tick, ok := commonTick(s.durations())
 	if !ok {
-		return nil, 0, export.Refuse(`give it an "fps", or "durations" that are multiples of one step, such as 0.01`,
-			"texture %q: %s plays at one rate, and would need over %d frames to keep its timing", s.Name(), engine, mostTicks)
+		return nil, 0, export.Refuse(hint, "texture %q: %s plays at one rate, and would need over %d frames to keep its timing", s.Name(), engine, mostTicks)
 	}
 	for n, count := range repeats {
 		numbers = append(numbers, slices.Repeat([]int{n}, count)...)
+	}
+	if len(numbers) > len(s.frames)+manyExtraTicks {
+		out.Warn(hint, "texture %q: %s plays at one rate, so its %d frames become %d", s.Name(), engine, len(s.frames), len(numbers))
 	}
 	return numbers, tick, nil
 }

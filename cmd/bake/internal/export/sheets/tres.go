@@ -17,7 +17,7 @@ type tres struct {
 type property struct{ key, value string }
 
 // exportGodot writes a resource for each atlas, with an animation for each texture.
-func exportGodot(r export.Request, can abilities, resource func(*sheet) ([]byte, error)) (*export.Output, error) {
+func exportGodot(r export.Request, can abilities, resource func(*sheet, *export.Output) ([]byte, error)) (*export.Output, error) {
 	for _, t := range r.Textures {
 		for _, name := range append([]string{t.Name()}, t.Points()...) {
 			// Godot ends a string at a NUL, and drops a leading byte order mark.
@@ -31,7 +31,7 @@ func exportGodot(r export.Request, can abilities, resource func(*sheet) ([]byte,
 		return nil, err
 	}
 	for _, s := range sheets {
-		text, err := resource(s)
+		text, err := resource(s, out)
 		if err != nil {
 			return nil, err
 		}
