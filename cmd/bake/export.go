@@ -11,13 +11,27 @@ import (
 
 	"example.com/bake/cmd/bake/internal/console"
 	"example.com/bake/cmd/bake/internal/export"
+	"example.com/bake/cmd/bake/internal/export/lsl"
+	"example.com/bake/cmd/bake/internal/export/movie"
+	"example.com/bake/cmd/bake/internal/export/sheets"
+	"example.com/bake/cmd/bake/internal/export/sockets"
 	"example.com/bake/core/archive"
 	"example.com/bake/pipeline"
 	"example.com/bake/pipeline/spell"
 )
 
 // exporters are by the value of --format.
-var exporters = map[string]func(export.Request) (*export.Output, error){}
+var exporters = map[string]func(export.Request) (*export.Output, error){
+	"apng":   movie.APNG,
+	"gif":    movie.GIF,
+	"gltf":   sockets.GLTF,
+	"godot3": sheets.Godot3,
+	"godot4": sheets.Godot4,
+	"libgdx": sheets.LibGDX,
+	"lsl":    lsl.Export,
+	"phaser": sheets.Phaser,
+	"pixi":   sheets.Pixi,
+}
 
 // rigFormat is the one format that takes rigs and not textures.
 const rigFormat = "gltf"
