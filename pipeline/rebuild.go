@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -14,28 +15,56 @@ import (
 // with the last good bytes of whichever sources were to blame.
 type rebuild struct {
 	*watched
-	kept     map[string]string // each file, with the reason
-	problems []Diagnostic      // that are past their grace
-	pending  map[string]bool   // broken files that may still be being saved
-	quiet    bool              // a failure is still within its grace
+	kept     map[string]string        // each file, with the reason
+	broken   map[string]source.Digest // what is on disk for those that were blamed
+	standing []Diagnostic             // problems that are past their grace
 }
 
+// beingSaved is why a file is kept while it is moving, or broken but within its grace.
+const beingSaved = "it is still being saved"
+
 func (w *watched) rebuild(ctx context.Context, ready, moving map[string]bool) error {
-	r := &rebuild{watched: w, kept: map[string]string{}, pending: map[string]bool{}}
+	r := &rebuild{watched: w, kept: map[string]string{}, broken: map[string]source.Digest{}}
 	r.keepUnready(ready, moving)
-	for {
-		if len(r.pending) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(ready)), func(path string) bool { return !r.pending[path] }) && len(r.problems) == 0 {
-			return nil // the only news is a half-saved file
-		}
+	w.held = r.kept
+	for !r.onlyHalfSaved(ctx) {
 		result, err := r.build(ctx)
 		if err != nil {
 			return err
 		}
 		if !result.Failed() || !r.keepBlamed(result.Diagnostics) {
 			r.conclude(result)
-			return nil
+			break
 		}
 	}
+	return nil
+}
+
+// onlyHalfSaved reports whether there is no news but files that are still being
+// saved. The archive can then stay as it is, and never show them as stale.
+func (r *rebuild) onlyHalfSaved(ctx context.Context) bool {
+	if !slices.Contains(slices.Collect(maps.Values(r.kept)), beingSaved) || slices.ContainsFunc(r.standing, func(d Diagnostic) bool { return !r.told[r.key(d)] }) {
+		return false
+	}
+	for path := range r.stale {
+		if _, kept := r.kept[path]; !kept {
+			return false
+		}
+	}
+	tree := source.NewTree(rootOf(r.target), &r.archived)
+	tree.Substitutes = r.copies.substitutes(r.kept)
+	return tree.Unchanged(&r.archived, r.each(ctx))
+}
+
+// key tells problems apart. A file that is saved again, and is still broken, is news.
+func (r *rebuild) key(d Diagnostic) string {
+	key := fmt.Sprint(d.File, d.Line, d.Message)
+	for _, path := range d.Sources {
+		if onDisk, _ := r.sources.File(path); d.Severity == Error {
+			key += fmt.Sprint(cmp.Or(r.broken[path], onDisk.Digest))
+		}
+	}
+	return key
 }
 
 func (r *rebuild) canKeep(path string) bool {
@@ -49,13 +78,14 @@ func (r *rebuild) canKeep(path string) bool {
 func (r *rebuild) keepUnready(ready, moving map[string]bool) {
 	tree := source.NewTree(rootOf(r.target), &r.sources)
 	for path, use := range r.uses {
-		if !r.canKeep(path) || use.Watched && !ready[path] && !moving[path] && !r.stale[path] {
+		if !r.canKeep(path) || use.Watched && !ready[path] && !moving[path] && r.held[path] == "" {
 			continue
 		} else if moving[path] && use.Watched {
-			r.kept[path] = "it is still being saved"
+			r.kept[path] = beingSaved
 			continue
 		}
-		if digest, _, _ := tree.File(path).Digest(); digest == r.copies.good[path].digest {
+		digest, _, _ := tree.File(path).Digest()
+		if digest == r.copies.good[path].digest {
 			continue
 		} else if !use.Watched {
 			r.kept[path] = "it has changed, but is not watched"
@@ -64,7 +94,7 @@ func (r *rebuild) keepUnready(ready, moving map[string]bool) {
 		old, lost := r.copies.good[path].bytes()
 		if now, err := tree.File(path).Read(); err == nil && lost == nil && r.target.Admit != nil {
 			if message, hint := r.target.Admit(old, now); message != "" {
-				r.blame(path, Diagnostic{Severity: Error, Message: message, Hint: hint})
+				r.blame(path, digest, Diagnostic{Severity: Error, Message: message, Hint: hint})
 			}
 		}
 	}
@@ -92,7 +122,7 @@ func (r *rebuild) keepBlamed(diagnostics []Diagnostic) (found bool) {
 	for _, d := range diagnostics {
 		for _, path := range d.Sources {
 			if now, _ := r.sources.File(path); d.Severity == Error && r.canKeep(path) && now.Digest != r.copies.good[path].digest {
-				r.blame(path, d)
+				r.blame(path, now.Digest, d)
 				found = true
 			}
 		}
@@ -100,53 +130,48 @@ func (r *rebuild) keepBlamed(diagnostics []Diagnostic) (found bool) {
 	return found
 }
 
-func (r *rebuild) blame(path string, d Diagnostic) {
+func (r *rebuild) blame(path string, onDisk source.Digest, d Diagnostic) {
+	r.broken[path] = onDisk
 	if at, recent := r.changedAt[path]; recent {
-		r.kept[path], r.pending[path], r.retryAt = "it is still being saved", true, earlier(r.retryAt, at.Add(grace))
+		r.kept[path], r.retryAt = beingSaved, earlier(r.retryAt, at.Add(grace))
 		return
 	}
 	r.kept[path] = d.Message
 	if d.Line > 0 {
 		d.SelectedBy = fmt.Sprintf("%s:%d", d.File, d.Line)
 	}
-	r.problems = append(r.problems, Diagnostic{Severity: Error, File: displayPath(r.target, path), Message: d.Message, Hint: d.Hint,
+	r.standing = append(r.standing, Diagnostic{Severity: Error, File: displayPath(r.target, path), Message: d.Message, Hint: d.Hint,
 		SelectedBy: d.SelectedBy, Subjects: r.uses[path].Subjects, Sources: []string{path}})
 }
 
 // conclude tells what has changed since the last report.
 func (r *rebuild) conclude(result *Result) {
 	update := Update{Manifest: r.target.Manifest, Archive: result.Archive, Reasons: result.Reasons}
+	quiet := false // a failure is still within its grace
 	for _, d := range result.Diagnostics {
 		if due := r.graceEnd(d); d.Severity == Error && !due.IsZero() {
-			r.quiet, r.retryAt = true, earlier(r.retryAt, due)
+			quiet, r.retryAt = true, earlier(r.retryAt, due)
 			continue
 		}
-		r.problems = append(r.problems, d)
+		r.standing = append(r.standing, d)
 	}
-	if r.quiet && len(r.problems) == 0 {
+	if quiet && len(r.standing) == 0 {
 		return
 	}
 	if result.Archive != nil {
 		update.Records = r.accept(result.Archive)
 	}
 	told := map[string]bool{}
-	for _, d := range r.problems {
-		// A file that is saved again, and is still broken, is news.
-		key := fmt.Sprint(d.File, d.Line, d.Message)
-		for _, path := range d.Sources {
-			if d.Severity == Error && r.built.Files != nil {
-				key += fmt.Sprint(r.look.Files[path])
-			}
-		}
-		if told[key] = true; !r.told[key] && !r.told[fmt.Sprint(d.File, d.Line, d.Message)] {
+	for _, d := range r.standing {
+		if told[r.key(d)] = true; !r.told[r.key(d)] {
 			update.Records = append(update.Records, d)
 		}
 	}
-	if len(update.Records) > 0 || len(told) != len(r.told) {
-		update.Problems = r.problems
+	if len(update.Records) > 0 || result.Archive != nil && result.Archive.Written || len(told) != len(r.told) {
+		update.Problems = r.standing
 		r.report(update)
 	}
-	r.watched.problems, r.told = r.problems, told
+	r.problems, r.told = r.standing, told
 }
 
 // graceEnd returns when an error may be shown, or zero for now. One with no sources may be any file's doing.
@@ -162,20 +187,19 @@ func (r *rebuild) graceEnd(d Diagnostic) (due time.Time) {
 
 // accept takes a new archive as the last good one, and returns a record for each file that it took.
 func (r *rebuild) accept(archive *Output) (records []Diagnostic) {
-	before := r.uses
+	before, first := r.uses, r.archived.Files == nil
 	changed, removed := r.copies.accept(&r.sources)
 	wasStale := r.stale
-	r.uses, r.stale = r.last.uses, map[string]bool{}
+	r.archived, r.uses, r.stale = r.sources, r.last.uses, map[string]bool{}
 	for path := range r.kept {
 		r.stale[path] = true
 	}
-	if !r.archived {
-		r.archived = true
+	if first {
 		return []Diagnostic{{Severity: Info, File: archive.Path, Message: "up to date; watching " + r.target.Manifest}}
 	}
 	// A file that is put back as it was changes no bytes, but clears an error.
 	for _, f := range r.sources.Files {
-		mended := slices.ContainsFunc(r.watched.problems, func(d Diagnostic) bool {
+		mended := slices.ContainsFunc(r.problems, func(d Diagnostic) bool {
 			return d.Severity == Error && d.File == displayPath(r.target, f.Path)
 		})
 		if (mended || wasStale[f.Path]) && !r.stale[f.Path] {
@@ -192,9 +216,6 @@ func (r *rebuild) accept(archive *Output) (records []Diagnostic) {
 	}
 	for _, path := range removed {
 		records = append(records, Diagnostic{Severity: Info, File: displayPath(r.target, path), Message: "removed", Subjects: before[path].Subjects})
-	}
-	if len(records) == 0 && archive.Written {
-		records = append(records, Diagnostic{Severity: Info, File: archive.Path, Message: "written"})
 	}
 	return records
 }

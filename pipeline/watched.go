@@ -25,13 +25,14 @@ type watched struct {
 	report func(Update)
 	copies *copies
 
-	last     *state         // of the last build, good or not
-	sources  source.Record  // what to watch: all that it read
-	uses     map[string]Use // in the last good archive
-	stale    map[string]bool
+	last     *state            // of the last build, good or not
+	sources  source.Record     // what to watch: all that it read
+	uses     map[string]Use    // in the last good archive
+	stale    map[string]bool   // kept in it
+	held     map[string]string // kept in the last try, whether or not that wrote one
 	problems []Diagnostic
 	told     map[string]bool // the problems that have been reported
-	archived bool            // an archive has been made or found good
+	archived source.Record   // what the last good archive was made of
 
 	look, built  source.Look          // the last poll, and the one before the last build
 	changedAt    map[string]time.Time // of files that changed within the grace
@@ -40,11 +41,16 @@ type watched struct {
 }
 
 func newWatched(e *Engine, target Target, report func(Update)) *watched {
-	return &watched{engine: e, target: target, report: report, copies: newCopies(), changedAt: map[string]time.Time{}}
+	return &watched{engine: e, target: target, report: report, copies: newCopies(), changedAt: map[string]time.Time{},
+		look: source.Look{Files: map[string]source.Stamp{}}}
+}
+
+func (w *watched) each(ctx context.Context) func(int, func(int) error) error {
+	return func(n int, do func(int) error) error { return w.engine.pool.each(ctx, n, do) }
 }
 
 func (w *watched) poll(ctx context.Context) (source.Look, error) {
-	return source.LookAt(rootOf(w.target), &w.sources, func(n int, do func(int) error) error { return w.engine.pool.each(ctx, n, do) })
+	return source.LookAt(rootOf(w.target), &w.sources, w.each(ctx))
 }
 
 // step polls once and builds if it is time. It returns when to come back, or zero to wait for an event.
@@ -102,20 +108,20 @@ func (w *watched) buildAndLook(ctx context.Context, ready, moving map[string]boo
 	if err := w.rebuild(ctx, ready, moving); err != nil {
 		return time.Time{}, err
 	}
-	// Files that were still moving haven't been taken. Nor can the poll vouch for
-	// files that only this build found, so they cost one more, which does nothing.
+	// No poll vouches for files that only this build found, so they count as
+	// changed. That costs one more build, which does nothing.
+	unknown := source.Stamp{Size: -1}
+	for _, f := range w.sources.Files {
+		if _, polled := w.look.Files[f.Path]; !polled {
+			w.look.Files[f.Path] = unknown
+		}
+	}
 	w.built = w.look
 	w.built.Files = maps.Clone(w.look.Files)
 	for path := range moving {
-		w.built.Files[path] = source.Stamp{Size: -1}
+		w.built.Files[path] = unknown
 	}
-	if w.look.Files != nil {
-		return time.Now(), nil
-	}
-	var err error
-	w.look, err = w.poll(ctx)
-	w.retryAt = time.Now()
-	return time.Now(), err
+	return time.Now(), nil
 }
 
 // differences returns the files whose stamps differ. One that is not listed counts as missing.

@@ -99,11 +99,14 @@ func startSeaweed(f folder) (endpoint string, stop func()) {
 	f.Cleanup(stop)
 
 	endpoint = fmt.Sprintf("http://127.0.0.1:%d", ports[6])
-	for range 600 {
-		// A file in the filer makes the bucket, and proves that a volume is ready.
+	f.write("probe.yaml", "rigs: {r: {joints: {a: {}}}}")
+	for range 300 {
+		// A file in the filer makes the bucket. Uploads over S3 start to work some time later.
 		request, _ := http.NewRequest(http.MethodPut, fmt.Sprintf("http://127.0.0.1:%d/buckets/team/ready", ports[4]), strings.NewReader("yes"))
 		if response, err := http.DefaultClient.Do(request); err == nil && response.Body.Close() == nil && response.StatusCode < 300 {
-			if response, err := http.Get(endpoint); err == nil && response.Body.Close() == nil {
+			probe := f.command("build", "--no-cache", "--shared-cache", "s3://team/probe", "probe.yaml")
+			probe.Env = append(probe.Env, "AWS_ENDPOINT_URL_S3="+endpoint, "AWS_ACCESS_KEY_ID=WRITERKEY", "AWS_SECRET_ACCESS_KEY=writersecret")
+			if out, _ := probe.CombinedOutput(); strings.Contains(string(out), "(0 jobs run") {
 				return endpoint, stop
 			}
 		}
