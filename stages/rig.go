@@ -45,7 +45,7 @@ func (k *bakery) rigUnit(r manifest.Rig, folder string, out *bakedTable) pipelin
 }
 
 func (k *bakery) sampleRig(spec rig.Spec, task *pipeline.Task) (s sampledRig, err error) {
-	if s.Result, err = rig.Bake(spec, rig.Env{Read: problem.Reader(task.ReadFile, pipeline.HintOf), Each: k.build.Each}); err != nil {
+	if s.Result, err = rig.Bake(spec, rig.Env{Read: problem.Reader(task.ReadFile), Each: k.build.Each}); err != nil {
 		return s, err
 	}
 	s.Files, s.Tracks = task.Files(), make([]pipeline.Deflated, len(s.Clips))

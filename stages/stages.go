@@ -76,7 +76,11 @@ func (k *bakery) bake() (*pipeline.Archive, error) {
 	if k.build.Failed() {
 		return nil, nil
 	}
-	return k.assemble(table)
+	archive, err := k.assemble(table)
+	if err != nil {
+		return nil, err
+	}
+	return archive, k.checkBudgets(archive)
 }
 
 // plan lists the atlases, rigs and controls, which don't depend on each other.

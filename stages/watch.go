@@ -20,9 +20,9 @@ func admit(old, now []byte) (message, hint string) {
 
 // describeUses tells a watcher which textures each file goes into.
 func (k *bakery) describeUses() {
-	for _, baked := range k.atlases {
+	for i, baked := range k.atlases {
 		for _, t := range baked.Textures {
-			for _, file := range t.Source.Files {
+			for _, file := range k.manifest.Atlases[i].WithCompanions(t.Source.Files) {
 				k.build.Use(file, pipeline.Use{Subjects: []string{t.Table.Name}, Watched: !t.Source.Unwatched})
 			}
 		}

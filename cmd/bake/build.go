@@ -18,7 +18,8 @@ func buildCommand() *cli.Command {
 		Description: examples("With no manifest named, it bakes "+defaultManifest+". A build that fails leaves the old archive as it was.",
 			"bake build -o game/assets sprites.yaml rigs.yaml"),
 		Flags: append(buildFlags(),
-			&cli.StringFlag{Name: "shard", Usage: "do share `I/N` of the work into the shared cache, and write no archive"}),
+			&cli.StringFlag{Name: "shard", Usage: "do share `I/N` of the work into the shared cache, and write no archive"},
+			&cli.BoolFlag{Name: "checksums", Usage: "also write DIR/SHA256SUMS, for sha256sum -c"}),
 		Action: func(c *cli.Context) error {
 			b, err := newBuilder(c, false)
 			if err != nil {
@@ -52,7 +53,7 @@ type builder struct {
 	report  buildReport
 	shard   pipeline.Shard
 
-	dryRun, keepGoing, explain, json bool
+	dryRun, keepGoing, explain, json, checksums bool
 }
 
 // A buildReport is what --json prints.
@@ -64,7 +65,7 @@ type buildReport struct {
 }
 
 func newBuilder(c *cli.Context, dryRun bool) (*builder, error) {
-	b := &builder{stderr: console.Stderr(), dryRun: dryRun, keepGoing: dryRun || c.Bool("keep-going"), explain: c.Bool("explain"), json: c.Bool("json"),
+	b := &builder{stderr: console.Stderr(), dryRun: dryRun, keepGoing: dryRun || c.Bool("keep-going"), explain: c.Bool("explain"), json: c.Bool("json"), checksums: c.Bool("checksums"),
 		report: buildReport{Archives: []*pipeline.Output{}, Diagnostics: []pipeline.Diagnostic{}}}
 	options, err := engineOptions(c)
 	if err != nil {
@@ -113,6 +114,9 @@ func (b *builder) buildAll(ctx context.Context) error {
 			}
 			break
 		}
+	}
+	if b.checksums {
+		failed = cmp.Or(writeChecksums(b.report.Archives), failed)
 	}
 	if b.json {
 		return cmp.Or(printJSON(b.report), failed)

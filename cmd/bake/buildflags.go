@@ -57,6 +57,9 @@ func engineOptions(c *cli.Context) (pipeline.Options, error) {
 	if o.Shard.Index < 1 || o.Shard.Index > o.Shard.Count || o.Shard.Count > mostWorkers {
 		return o, usagef(c, "--shard takes I/N, with I from 1 to N, as in 2/3, not %q", c.String("shard"))
 	}
+	if c.Bool("checksums") {
+		return o, usagef(c, "a shard writes no archive, so give --checksums to the last build")
+	}
 	if o.SharedCache == "" || o.SharedReadOnly {
 		return o, usagef(c, "--shard needs a --shared-cache that it may write to")
 	}

@@ -39,7 +39,7 @@ func textureFlag() cli.Flag {
 }
 
 func extract(c *cli.Context, a openArchive) error {
-	t, err := a.texture(c.String("texture"))
+	t, err := a.scaledTexture(c, c.String("texture"))
 	if err != nil {
 		return err
 	}
@@ -47,11 +47,6 @@ func extract(c *cli.Context, a openArchive) error {
 	if err != nil {
 		return err
 	}
-	scaled, err := a.scaled(c, t)
-	if err != nil {
-		return err
-	}
-	t = scaled[0]
 	first, count := 0, t.FrameCount()
 	if c.IsSet("frame") {
 		first, count = c.Int("frame"), 1

@@ -16,7 +16,7 @@ import (
 func inspectCommand() *cli.Command {
 	return &cli.Command{
 		Name: "inspect", Usage: "list what an archive holds", ArgsUsage: "[ARCHIVE]",
-		Description: examples("Video memory is that of one brightness level, with four bytes a pixel.", "bake inspect --json dist/swamp.zip"),
+		Description: examples("Video memory is that of one brightness level at the first scale, with its mip levels and companions.", "bake inspect --json dist/swamp.zip"),
 		Flags:       []cli.Flag{jsonFlag()},
 		Action: withArchive(func(c *cli.Context, a openArchive) error {
 			l, err := list(a)
@@ -34,9 +34,9 @@ func inspectCommand() *cli.Command {
 func (l *listing) print(path string) {
 	say("%s: format %d, %s on disk, %s of video memory", path, l.Format, console.Bytes(l.Bytes), console.Bytes(l.VideoBytes))
 	say("levels: %s", strings.Join(l.Levels, ", "))
-	printSection(l.Atlases, "ATLAS\tPAGES\tON DISK\tVIDEO MEMORY", func(a atlasListing) []string {
+	printSection(l.Atlases, "ATLAS\tPAGES\tON DISK\tVIDEO MEMORY\tALSO", func(a atlasListing) []string {
 		sizes := mapped(a.Pages, func(p pageListing) string { return fmt.Sprintf("%dx%d", p.Width, p.Height) })
-		return []string{brief(sizes), console.Bytes(a.Bytes), console.Bytes(a.VideoBytes)}
+		return []string{brief(sizes), console.Bytes(a.Bytes), console.Bytes(a.VideoBytes), a.extras()}
 	})
 	printSection(l.Textures, "TEXTURE\tID\tSIZE\tFRAMES\tAVERAGE\tATLAS\tALSO", func(t textureListing) []string { return t.row(l.Levels[0]) })
 	printSection(l.Groups, "GROUP\tFRAMES\tTEXTURES", func(g groupListing) []string {
@@ -48,6 +48,23 @@ func (l *listing) print(path string) {
 	printSection(l.Rigs, "RIG\tSOCKETS\tCLIPS", func(r rigListing) []string {
 		return []string{brief(slices.Sorted(maps.Keys(r.Sockets))), brief(slices.Sorted(maps.Keys(r.Clips)))}
 	})
+}
+
+func (a atlasListing) extras() string {
+	var also []string
+	if len(a.Pages) > 0 && a.Pages[0].Format != "png" {
+		also = append(also, a.Pages[0].Format+", "+console.Count(a.Pages[0].MipLevels, "mip level"))
+	}
+	if len(a.Scales) > 1 || a.Scale != 1 {
+		also = append(also, fmt.Sprintf("scales %g", mapped(a.Scales, func(s scaleListing) float64 { return s.Scale })))
+	}
+	if len(a.Companions) > 0 {
+		also = append(also, "companions "+brief(a.Companions))
+	}
+	if a.Premultiplied {
+		also = append(also, "premultiplied")
+	}
+	return strings.Join(also, "; ")
 }
 
 func (t textureListing) row(level string) []string {

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"example.com/bake/core/archive"
+	"example.com/bake/core/format"
 	"example.com/bake/core/texanim"
 )
 
@@ -37,18 +38,29 @@ type textureListing struct {
 	Points     map[string][][3]float64 `json:"points,omitempty"`
 }
 
+// An atlasListing has the figures of its first scale, but the bytes of all.
 type atlasListing struct {
-	Pages         []pageListing `json:"pages"`
-	Area          int64         `json:"area"`
-	Bytes         int64         `json:"bytes"`
-	VideoBytes    int64         `json:"video_bytes"`
-	Premultiplied bool          `json:"premultiplied"`
+	scaleListing
+	Bytes         int64          `json:"bytes"`
+	Premultiplied bool           `json:"premultiplied"`
+	Companions    []string       `json:"companions"`
+	Scales        []scaleListing `json:"scales"`
+}
+
+type scaleListing struct {
+	Scale      float64       `json:"scale"`
+	Pages      []pageListing `json:"pages"`
+	Area       int64         `json:"area"`
+	VideoBytes int64         `json:"video_bytes"`
 }
 
 type pageListing struct {
-	Width   int      `json:"width"`
-	Height  int      `json:"height"`
-	Entries []string `json:"entries"`
+	Width     int      `json:"width"`
+	Height    int      `json:"height"`
+	Format    string   `json:"format"`
+	MipLevels int      `json:"mip_levels"`
+	Tile      bool     `json:"tile"`
+	Entries   []string `json:"entries"`
 }
 
 type groupListing struct {
@@ -165,16 +177,21 @@ func placeOf(t *archive.Texture, point string, frame int) [3]float64 {
 }
 
 func listAtlas(atlas *archive.Atlas) atlasListing {
-	l := atlasListing{Pages: []pageListing{}, Premultiplied: atlas.Premultiplied()}
-	for _, page := range atlas.Pages() {
-		size, files := page.Size(), page.Files()
-		l.Pages = append(l.Pages, pageListing{size.X, size.Y, mapped(files, func(f archive.PageFile) string { return f.Entry })})
-		l.Area += int64(size.X) * int64(size.Y)
-		for _, file := range files {
-			l.Bytes += file.Bytes
+	l := atlasListing{Premultiplied: atlas.Premultiplied(), Companions: append([]string{}, atlas.Companions()...)}
+	for _, scale := range atlas.Scales() {
+		s := scaleListing{Scale: scale, Pages: []pageListing{}}
+		for _, page := range atlas.Scaled(scale).Pages() {
+			size, files := page.Size(), page.Files()
+			s.Pages = append(s.Pages, pageListing{size.X, size.Y, files[0].Format, page.MipLevels(), page.Tiles(), mapped(files, func(f archive.PageFile) string { return f.Entry })})
+			s.Area += int64(size.X) * int64(size.Y)
+			s.VideoBytes += format.Page{Width: size.X, Height: size.Y, MipLevels: page.MipLevels()}.VideoBytes() * int64(1+len(l.Companions))
+			for _, file := range files {
+				l.Bytes += file.Bytes
+			}
 		}
+		l.Scales = append(l.Scales, s)
 	}
-	l.VideoBytes = 4 * l.Area
+	l.scaleListing = l.Scales[0]
 	return l
 }
 

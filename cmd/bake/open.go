@@ -158,6 +158,18 @@ func (a openArchive) scaled(c *cli.Context, textures ...*archive.Texture) ([]*ar
 	return mapped(textures, func(t *archive.Texture) *archive.Texture { return t.Scaled(scale) }), nil
 }
 
+func (a openArchive) scaledTexture(c *cli.Context, name string) (*archive.Texture, error) {
+	t, err := a.texture(name)
+	if err != nil {
+		return nil, err
+	}
+	scaled, err := a.scaled(c, t)
+	if err != nil {
+		return nil, err
+	}
+	return scaled[0], nil
+}
+
 func mapped[A, B any](list []A, to func(A) B) []B {
 	result := make([]B, len(list))
 	for i, item := range list {

@@ -23,7 +23,7 @@ func sampleCommand() *cli.Command {
 			"bake sample --control wall --set damaged=true dist/effects.zip",
 			"bake sample --rig knight --clip Idle --socket weapon --json dist/swamp.zip"),
 		Flags: []cli.Flag{
-			textureFlag(),
+			textureFlag(), scaleFlag(),
 			&cli.IntFlag{Name: "side", Value: texanim.AllSides, DefaultText: "the one that moves", Usage: "for an anim texture's transform, face `N`"},
 			&cli.StringFlag{Name: "control", Usage: "a control's `NAME`"},
 			&cli.StringSliceFlag{Name: "set", Usage: "give a variable of the control a value, as `VAR=VALUE`"},
@@ -61,6 +61,9 @@ func checkSampleFlags(c *cli.Context) error {
 	}
 	if c.IsSet("set") && !c.IsSet("control") || c.IsSet("side") && !c.IsSet("texture") {
 		return usagef(c, "--set goes with --control, and --side with --texture")
+	}
+	if c.IsSet("scale") && c.IsSet("rig") {
+		return usagef(c, "a rig has no --scale")
 	}
 	if slices.ContainsFunc(c.StringSlice("set"), func(setting string) bool { return !strings.Contains(setting, "=") }) {
 		return usagef(c, "--set takes VAR=VALUE, as in damaged=true")
@@ -132,7 +135,7 @@ func (s textureSample) String() string {
 }
 
 func sampleTexture(c *cli.Context, a openArchive) (sampler, error) {
-	t, err := a.texture(c.String("texture"))
+	t, err := a.scaledTexture(c, c.String("texture"))
 	return func(time float64) fmt.Stringer {
 		s := textureSample{Time: time, Frame: t.FrameAt(time), Pivot: pivotOf(t), NineSlice: nineSliceOf(t), Points: map[string][3]float64{}}
 		if _, ok := t.Anim(); ok {
@@ -165,7 +168,7 @@ func sampleControl(c *cli.Context, a openArchive) (sampler, error) {
 			return nil, err
 		}
 	}
-	t, err := a.Texture(control.Texture())
+	t, err := a.scaledTexture(c, control.Texture())
 	return func(time float64) fmt.Stringer {
 		return controlSample{time, control.Coordinates(nil, state, time), control.PageCoordinates(nil, state, time, t.Frame(t.FrameAt(time)))}
 	}, err

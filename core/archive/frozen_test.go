@@ -64,20 +64,30 @@ func readAll(w io.Writer, a *archive.Archive) error {
 
 func readAtlases(w io.Writer, a *archive.Archive) error {
 	atlases, err := a.Atlases()
-	var pixels image.NRGBA
 	for _, atlas := range atlases {
-		fmt.Fprintln(w, "atlas", atlas.Name(), "premultiplied", atlas.Premultiplied())
-		for _, page := range atlas.Pages() {
-			for level := range archive.Level(len(a.Levels())) {
-				if err := page.ReadImage(&pixels, level); err != nil {
-					return err
-				}
-				file, _ := page.File(level)
-				fmt.Fprintf(w, "  %s %v pixels %08x\n", file.Entry, page.Size(), crc32.ChecksumIEEE(pixels.Pix))
+		fmt.Fprintln(w, "atlas", atlas.Name(), "premultiplied", atlas.Premultiplied(), "scales", atlas.Scales(), "companions", atlas.Companions())
+		for _, scale := range atlas.Scales() {
+			for _, page := range atlas.Scaled(scale).Pages() {
+				err = errors.Join(err, readPage(w, page))
 			}
 		}
 	}
 	return err
+}
+
+func readPage(w io.Writer, page *archive.Page) error {
+	var pixels image.NRGBA
+	for _, file := range page.Files() {
+		for mip := range page.MipLevels() {
+			if err := page.ReadFile(&pixels, file, mip); errors.Is(err, archive.ErrNotFound) {
+				break // a format of a later bake
+			} else if err != nil {
+				return err
+			}
+			fmt.Fprintf(w, "  %s tiles %v mip %d %v pixels %08x\n", file.Entry, page.Tiles(), mip, pixels.Rect.Max, crc32.ChecksumIEEE(pixels.Pix))
+		}
+	}
+	return nil
 }
 
 func readTextures(w io.Writer, a *archive.Archive) error {
@@ -97,8 +107,10 @@ func readTextures(w io.Writer, a *archive.Archive) error {
 			fmt.Fprintf(w, "  anim %v needs transform %v %.4f\n", animation, t.NeedsTransform(), t.TransformAt(0.25, 2))
 		}
 		fmt.Fprintln(w, "  frames at", t.FrameAt(-0.1), t.FrameAt(0.1), t.FrameAt(0.45), t.FrameAt(100.25))
-		if err := readFrames(w, t); err != nil {
-			return err
+		for _, scale := range t.Atlas().Scales() {
+			if err := readFrames(w, t.Scaled(scale)); err != nil {
+				return err
+			}
 		}
 	}
 	groups, err := a.Groups()
@@ -120,6 +132,12 @@ func readFrames(w io.Writer, t *archive.Texture) error {
 			return err
 		}
 		fmt.Fprintf(w, "  %v rotated %v at %v of %v for %.4f pixels %08x", f.Rect, f.Rotated, f.Offset, f.Size, f.Duration, crc32.ChecksumIEEE(pixels.Pix))
+		for _, name := range t.Atlas().Companions() {
+			if err := t.ReadCompanion(&pixels, n, name); err != nil {
+				return err
+			}
+			fmt.Fprintf(w, " %s %08x", name, crc32.ChecksumIEEE(pixels.Pix))
+		}
 		for _, name := range t.Points() {
 			point, _ := t.Point(name, n)
 			fmt.Fprint(w, " ", name, point)

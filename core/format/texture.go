@@ -30,6 +30,14 @@ type Page struct {
 	Files     []PageFile `json:"files"`
 }
 
+// VideoBytes returns what one of the page's files takes once uploaded, with its mip levels.
+func (p Page) VideoBytes() (bytes int64) {
+	for n := range max(1, p.MipLevels) {
+		bytes += 4 * int64(max(1, p.Width>>n)) * int64(max(1, p.Height>>n))
+	}
+	return bytes
+}
+
 // A PageFile is one image file of a page.
 type PageFile struct {
 	Level     string `json:"level,omitempty"`     // empty if the file serves every level

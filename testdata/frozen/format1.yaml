@@ -4,7 +4,11 @@ brightness: {dark: 1.3, bright: 0.6}
 atlases:
   default: {max_size: 64, extrude: 1}
   turned: {max_size: 32, rotate: true, premultiply: true, brightness: false}
+  gpu: {format: ktx2, mipmaps: true, mip_levels: 3, scales: [0.5, 0.25], companions: {normal: _n}}
+  tiles: {}
 textures:
+  crate: {source: ../../manifests/art/crate.png, atlas: gpu, points: {lid: [16, 4]}, nine_slice: [4, 4, 4, 4]}
+  river: {source: ../../manifests/art/water.png, atlas: tiles, tile: true, scroll: {direction: down, speed: 12}}
   water: {id: 1, source: ../../manifests/art/water.png, texels: {size: 16}, scroll: {direction: right, speed: 4}}
   coin: {id: 40, source: ../../manifests/art/coin.png, sheet: {frame_size: [16, 16]}, fps: 10, pivot: [0.5, 0.5]}
   glow:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strconv"
 	"sync"
 )
 
@@ -154,7 +155,7 @@ func (f *File) fail(fault *Error) {
 
 func unreadable(path string, err error) *Error {
 	if errors.Is(err, fs.ErrNotExist) {
-		return &Error{fmt.Sprintf("%q does not exist", path), "check the path; if it is a link, check where it leads"}
+		return &Error{strconv.Quote(path) + doesNotExist, "check the path; if it is a link, check where it leads"}
 	}
 	return &Error{fmt.Sprintf("can't read %q: %s", path, Reason(err)), "check the file and its permissions"}
 }

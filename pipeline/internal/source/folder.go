@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -109,5 +110,5 @@ func (f *folder) missing(wanted, dir, name string) *Error {
 	if near := spell.Nearest(name, names); len(near) > 0 {
 		hint = fmt.Sprintf("did you mean %q?", path.Join(dir, near[0]))
 	}
-	return &Error{fmt.Sprintf("%q does not exist", wanted), hint}
+	return &Error{strconv.Quote(wanted) + doesNotExist, hint}
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -30,6 +31,13 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Is makes a missing file's error [fs.ErrNotExist].
+func (e *Error) Is(target error) bool {
+	return target == fs.ErrNotExist && strings.HasSuffix(e.Message, doesNotExist)
+}
+
+const doesNotExist = " does not exist"
 
 // A Record is what one build saw: the inputs of its keys, and its watch list.
 type Record struct {

@@ -6,6 +6,8 @@
 package atlas
 
 import (
+	"slices"
+
 	"example.com/bake/core/format"
 	"example.com/bake/pipeline"
 	"example.com/bake/stages/internal/entry"
@@ -42,7 +44,7 @@ type Plan struct {
 func NewPlan(b *pipeline.Build, a *manifest.Atlas, folder string, settings Settings) (*Plan, error) {
 	k := &Plan{Atlas: a, Settings: settings, build: b, folder: folder, weights: make([]int64, len(a.Textures))}
 	err := b.Each(len(a.Textures), func(i int) error {
-		for _, file := range a.Textures[i].Files {
+		for _, file := range a.WithCompanions(a.Textures[i].Files) {
 			k.weights[i] += max(b.FileSize(file), leastWeight)
 		}
 		return nil
@@ -54,8 +56,8 @@ func NewPlan(b *pipeline.Build, a *manifest.Atlas, folder string, settings Setti
 }
 
 // Weight estimates the work from the sizes of the sources alone: they are
-// decoded once, and encoded once a level.
-func (k *Plan) Weight() int64 { return k.weight * int64(1+len(k.exponents())) }
+// decoded once, and encoded once a level and scale.
+func (k *Plan) Weight() int64 { return k.weight * int64(1+len(k.exponents())*len(k.Scales)) }
 
 // Bake reports bad input to the build, and advances it by the plan's weight.
 func (k *Plan) Bake() (Baked, error) {
@@ -63,6 +65,9 @@ func (k *Plan) Bake() (Baked, error) {
 	defer k.images.release()
 
 	baked := Baked{Table: format.Atlas{Name: k.Name, Premultiplied: k.Premultiply}}
+	for _, c := range k.Companions {
+		baked.Table.Companions = append(baked.Table.Companions, c.Name)
+	}
 	results, err := k.decode()
 	if err != nil {
 		return baked, err
@@ -76,12 +81,16 @@ func (k *Plan) Bake() (Baked, error) {
 	if !sound {
 		return baked, nil
 	}
-	sheets, err := k.layOut(baked.Textures)
-	if err != nil || k.build.Failed() {
-		return baked, err
-	}
-	scale := format.AtlasScale{Scale: 1}
-	scale.Pages, baked.Entries, err = k.encode(sheets, k.Weight()-k.weight)
-	baked.Table.Scales = append(baked.Table.Scales, scale)
+	baked.Table.Scales = make([]format.AtlasScale, len(k.Scales))
+	entries := make([][]pipeline.Entry, len(k.Scales))
+	err = k.build.Each(len(k.Scales), func(i int) error {
+		sheets, err := k.layOut(baked.Textures, i)
+		if err == nil && !k.build.Failed() {
+			baked.Table.Scales[i].Scale = k.Scales[i]
+			baked.Table.Scales[i].Pages, entries[i], err = k.encode(sheets, k.Scales[i], k.weight*int64(len(k.exponents())))
+		}
+		return err
+	})
+	baked.Entries = slices.Concat(entries...)
 	return baked, err
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/bake/pipeline"
 	"example.com/bake/stages/internal/frames"
 	"example.com/bake/stages/internal/manifest"
+	"example.com/bake/stages/internal/page"
 	"example.com/bake/stages/internal/problem"
 )
 
@@ -69,7 +70,7 @@ func (k *Plan) decodeBatch(textures []*manifest.Texture) ([]frames.Result, error
 			n, distinct = len(distinct), append(distinct, t.TextureOptions)
 			options.Distinct = append(options.Distinct, k.frameOptions(t))
 		}
-		options.Textures, files = append(options.Textures, [2]int{n, len(t.Files)}), append(files, t.Files...)
+		options.Textures, files = append(options.Textures, [2]int{n, len(t.Files)}), append(files, k.WithCompanions(t.Files)...)
 	}
 	job := pipeline.Job{Kind: "decode", Options: options, Inputs: files, Changed: "its options or its list of files changed",
 		Subject: fmt.Sprintf("textures up to %q of atlas %q", textures[len(textures)-1].Name, k.Name)}
@@ -83,11 +84,15 @@ func (k *Plan) decodeBatch(textures []*manifest.Texture) ([]frames.Result, error
 }
 
 func (k *Plan) makeFrames(t *manifest.Texture, read func(string) ([]byte, error), each func(int, func(int) error) error) (frames.Result, error) {
-	return frames.Make(t.Files, k.frameOptions(t), frames.Env{Read: problem.Reader(read, pipeline.HintOf), Each: each, Keep: k.images.keep})
+	return frames.Make(t.Files, k.frameOptions(t), frames.Env{Read: problem.Reader(read), Each: each, Keep: k.images.keep})
 }
 
 func (k *Plan) frameOptions(t *manifest.Texture) frames.Options {
-	options := frames.Options{Recipe: t.Recipe, Trim: k.Trim && !t.Whole(), Exponents: k.exponents(), LinearAverage: k.LinearAverage}
+	options := frames.Options{Recipe: t.Recipe, Trim: k.Trim && !t.Whole(), Exponents: k.exponents(), LinearAverage: k.LinearAverage,
+		Scales: k.Scales, NearestScaling: k.NearestScaling, Companions: k.Companions, Align: k.Align()}
+	if k.AlphaCutoff() > 0 {
+		options.DitherPeriod = page.DitherSide * k.Align()
+	}
 	if t.Recipe.Anim != nil {
 		options.AnimFPS = cmp.Or(t.FPS, smoothFPS)
 	}

@@ -1,6 +1,7 @@
 package atlas
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -14,37 +15,64 @@ import (
 	"example.com/bake/stages/internal/raster"
 )
 
-// A pageFile is one page at one level.
+// A pageFile is one page at one level, or one of its companions.
 type pageFile struct {
 	sheet
-	name  string
-	style page.Style
+	variant
+	name string
 }
 
-// encode makes every file of every page, and advances the build by work.
-func (k *Plan) encode(sheets []sheet, work int64) ([]format.Page, []pipeline.Entry, error) {
-	levels, folders := k.Levels, entry.SafeNames(k.Levels, func(l format.Level) string { return l.Name })
+// A variant is one of the files that every page has.
+type variant struct {
+	format.PageFile
+	folder string
+	style  page.Style
+}
+
+func (k *Plan) variants() (all []variant) {
+	levels := k.Levels
 	if !k.Brightness {
-		levels, folders = []format.Level{{Exponent: 1}}, []string{"all"}
+		levels = []format.Level{{Exponent: 1}}
 	}
-	var files []pageFile
-	for n, s := range sheets {
-		for i, level := range levels {
-			files = append(files, pageFile{s, fmt.Sprintf("%s/%s/%d.%s", k.folder, folders[i], n, k.Format), page.Style{
-				Exponent: level.Exponent, Extrude: k.Extrude, Bleed: k.Bleed, BleedMargin: k.Padding / 2, Premultiply: k.Premultiply}})
-		}
+	for _, level := range levels {
+		style := k.style()
+		style.Exponent = level.Exponent
+		all = append(all, variant{format.PageFile{Level: level.Name, Format: k.Format}, cmp.Or(level.Name, "all"), style})
 	}
-	entries := make([]pipeline.Entry, len(files))
-	err := k.build.Each(len(files), func(i int) (err error) {
-		entries[i], err = k.encodePNG(files[i], work/int64(len(files)))
+	for i, c := range k.Companions {
+		style := page.Style{Exponent: 1, Extrude: k.Extrude, Align: k.Align(), Layer: 1 + i}
+		all = append(all, variant{format.PageFile{Companion: c.Name, Format: k.Format}, c.Name + "-map", style})
+	}
+	for i, folder := range entry.SafeNames(all, func(v variant) string { return v.folder }) {
+		all[i].folder = folder
+	}
+	return all
+}
+
+// encode makes every file of every page at one scale, and advances the build by work.
+func (k *Plan) encode(sheets []sheet, scale float64, work int64) ([]format.Page, []pipeline.Entry, error) {
+	variants, encodeFile, suffix := k.variants(), k.encodePNG, ""
+	if k.Format == "ktx2" {
+		encodeFile = k.encodeKTX2
+	}
+	if scale != 1 {
+		suffix = fmt.Sprintf("@%g", scale)
+	}
+	entries := make([]pipeline.Entry, len(sheets)*len(variants))
+	err := k.build.Each(len(entries), func(i int) (err error) {
+		n, v := i/len(variants), variants[i%len(variants)]
+		entries[i], err = encodeFile(pageFile{sheets[n], v, fmt.Sprintf("%s/%s/%d%s.%s", k.folder, v.folder, n, suffix, k.Format)}, work/int64(len(entries)))
 		return err
 	})
 
 	pages := make([]format.Page, len(sheets))
 	for n, s := range sheets {
-		pages[n] = format.Page{Width: s.width, Height: s.height}
-		for i, level := range levels {
-			pages[n].Files = append(pages[n].Files, format.PageFile{Level: level.Name, Format: k.Format, Ref: entry.Ref(entries[n*len(levels)+i])})
+		if pages[n] = (format.Page{Width: s.width, Height: s.height, Tile: s.tile}); k.mipLevels(s) > 1 {
+			pages[n].MipLevels = k.mipLevels(s)
+		}
+		for i, v := range variants {
+			v.Ref = entry.Ref(entries[n*len(variants)+i])
+			pages[n].Files = append(pages[n].Files, v.PageFile)
 		}
 	}
 	return pages, entries, err
@@ -99,11 +127,11 @@ func (k *Plan) encodePNG(f pageFile, work int64) (pipeline.Entry, error) {
 // bandJob names the pixels by their hashes, and not by their files, so that an
 // edit redoes only the bands that it shows on.
 func (k *Plan) bandJob(f pageFile, b band) pipeline.Job {
-	key := appendInts(fmt.Appendf(nil, "%s %+v", k.Format, f.style), int(k.Effort), f.width, b.rows)
+	key := appendInts(fmt.Appendf(nil, "%s %+v", k.Format, f.style), int(k.Effort), int(k.AlphaCutoff()), f.width, b.rows)
 	for _, s := range b.sprites {
 		id := s.Image
 		key = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(key, id.High), id.Low)
-		key = appendInts(key, id.Width, id.Height, flag(id.Texels), id.PeriodX, id.PeriodY, s.X, s.Y-b.top, flag(s.Rotated))
+		key = appendInts(key, id.Width, id.Height, flag(id.Texels), flag(id.Tile), id.PhaseX, id.PhaseY, id.PeriodX, id.PeriodY, s.X, s.Y-b.top, flag(s.Rotated))
 	}
 	return pipeline.Job{Kind: "encode", Subject: fmt.Sprintf("%s from row %d", f.name, b.top), Options: key, Changed: "its pixels or options changed"}
 }

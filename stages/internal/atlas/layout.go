@@ -17,6 +17,7 @@ import (
 // A sheet is the layout of one page.
 type sheet struct {
 	width, height int
+	tile          bool
 	sprites       []sprite
 }
 
@@ -25,28 +26,39 @@ type sprite struct {
 	from *manifest.Texture // one that can make its pixels
 }
 
-// A packing is an atlas's distinct images, as the packer wants them.
+// A packing is an atlas's distinct images at one scale, as the packer wants
+// them: in squares of the mip levels' grid, so that every place is aligned.
 type packing struct {
 	sprites []sprite // not yet placed
 	items   []pack.Item
-	index   map[frames.ImageID]int
+	tiles   []sheet
+	index   map[frames.ImageID]int // into items or tiles
 	groups  [][]int
 	groupOf map[*Texture]int
 }
 
-func (k *Plan) gather(textures []*Texture) *packing {
+func (k *Plan) gather(textures []*Texture, scale int) *packing {
 	p := &packing{index: make(map[frames.ImageID]int, len(textures)), groupOf: map[*Texture]int{}}
 	var group []int
+	style := k.style()
 	for _, t := range textures {
 		group = group[:0]
-		for _, f := range t.frames {
+		for _, f := range t.frames[scale] {
 			item, known := p.index[f.Image]
-			if !known {
-				item, p.index[f.Image] = len(p.items), len(p.items)
-				p.items = append(p.items, pack.Item{Width: f.Image.Width + 2*k.Extrude, Height: f.Image.Height + 2*k.Extrude})
-				p.sprites = append(p.sprites, sprite{page.Sprite{Image: f.Image}, t.Source})
+			s := sprite{page.Sprite{Image: f.Image}, t.Source}
+			if f.Image.Tile {
+				if !known {
+					p.index[f.Image], p.tiles = len(p.tiles), append(p.tiles, sheet{f.Image.Width, f.Image.Height, true, []sprite{s}})
+				}
+				continue
 			}
-			p.items[item].Upright = p.items[item].Upright || t.whole || f.Image.PeriodX > 0
+			if !known {
+				size := style.Cell(s.Sprite).Size().Div(style.Align)
+				item, p.index[f.Image] = len(p.items), len(p.items)
+				p.items, p.sprites = append(p.items, pack.Item{Width: size.X, Height: size.Y}), append(p.sprites, s)
+			}
+			// Turned, an image starts from its last row, which must be on the grid too.
+			p.items[item].Upright = p.items[item].Upright || t.whole || f.Image.PeriodX > 0 || f.Image.Height%style.Align != 0
 			group = append(group, item)
 		}
 		slices.Sort(group)
@@ -58,8 +70,11 @@ func (k *Plan) gather(textures []*Texture) *packing {
 }
 
 // pack depends on sizes alone, so repainting or a new level repacks nothing.
-func (k *Plan) pack(p *packing) (pack.Layout, error) {
-	options := pack.Options{MaxSize: k.PageLimit(), Padding: k.Padding, Rotate: k.Rotate, PowerOfTwo: k.PowerOfTwo, Effort: int(k.Effort)}
+func (k *Plan) pack(p *packing, scale int) (pack.Layout, error) {
+	if len(p.items) == 0 {
+		return pack.Layout{}, nil
+	}
+	options := pack.Options{MaxSize: k.PageLimit() / k.Align(), Padding: k.gutter() / k.Align(), Rotate: k.Rotate, PowerOfTwo: k.PowerOfTwo, Effort: int(k.Effort)}
 	key := appendInts(fmt.Appendf(nil, "%+v", options), len(p.items))
 	for _, item := range p.items {
 		key = appendInts(key, item.Width, item.Height, flag(item.Upright))
@@ -67,11 +82,37 @@ func (k *Plan) pack(p *packing) (pack.Layout, error) {
 	for _, group := range p.groups {
 		key = appendInts(appendInts(key, len(group)), group...)
 	}
-	job := pipeline.Job{Kind: "pack", Subject: fmt.Sprintf("atlas %q", k.Name), Options: key, Changed: "its options or the sizes of its frames changed"}
+	job := pipeline.Job{Kind: "pack", Subject: fmt.Sprintf("atlas %q", k.Name) + k.atScale(scale), Options: key, Changed: "its options or the sizes of its frames changed"}
 	return pipeline.Run(k.build, job, func(*pipeline.Task) (pack.Layout, error) {
 		options.Each = k.build.Each
 		return pack.Pack(p.items, p.groups, options)
 	})
+}
+
+// gutter returns the clear pixels between neighbours. With mip levels, filtering
+// at an image's edge reads a texel of the smallest beyond it, which must hold
+// nothing of a neighbour: not its pixels, and not the colour that it bleeds.
+func (k *Plan) gutter() int {
+	align := k.Align()
+	switch {
+	case align == 1:
+		return k.Padding
+	case k.Bleed:
+		return max(1, (k.Padding+2*align-1)/(2*align)) * 2 * align
+	}
+	return max(1, (k.Padding+align-1)/align) * align
+}
+
+// style is that of colours at exponent 1.
+func (k *Plan) style() page.Style {
+	return page.Style{Exponent: 1, Extrude: k.Extrude, Bleed: k.Bleed, BleedMargin: k.gutter() / 2, Premultiply: k.Premultiply, Align: k.Align()}
+}
+
+func (k *Plan) atScale(scale int) string {
+	if len(k.Scales) == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" at scale %g", k.Scales[scale])
 }
 
 func appendInts(key []byte, values ...int) []byte {
@@ -94,20 +135,22 @@ type spot struct {
 	sprite *sprite
 }
 
-// layOut packs the textures' images, and fills in their frames.
-func (k *Plan) layOut(textures []*Texture) ([]sheet, error) {
-	p := k.gather(textures)
-	layout, err := k.pack(p)
+// layOut packs the textures' images at one scale, and fills in their frames.
+func (k *Plan) layOut(textures []*Texture, scale int) ([]sheet, error) {
+	p := k.gather(textures, scale)
+	layout, err := k.pack(p, scale)
 	if err != nil {
 		return nil, err
 	}
 	sheets, spots := make([]sheet, len(layout.Pages)), make([][]spot, len(p.items))
+	style := k.style()
 	for n, packed := range layout.Pages {
-		sheets[n] = sheet{packed.Width, packed.Height, make([]sprite, len(packed.Places))}
+		sheets[n] = sheet{packed.Width * style.Align, packed.Height * style.Align, false, make([]sprite, len(packed.Places))}
 		for i, place := range packed.Places {
 			s := &sheets[n].sprites[i]
 			*s = p.sprites[place.Item]
-			s.X, s.Y, s.Rotated = place.X+k.Extrude, place.Y+k.Extrude, place.Rotated
+			border := style.Border(s.Image)
+			s.X, s.Y, s.Rotated = place.X*style.Align+border, place.Y*style.Align+border, place.Rotated
 			spots[place.Item] = append(spots[place.Item], spot{n, s})
 		}
 	}
@@ -115,18 +158,22 @@ func (k *Plan) layOut(textures []*Texture) ([]sheet, error) {
 		home := -1
 		if group, animated := p.groupOf[t]; animated {
 			if home = layout.GroupPages[group]; home < 0 {
-				t.Source.Named(t.Table.Name).Report(problem.Warnf("its %d distinct frames don't fit on one page, so the animation spans several", len(p.groups[group])).
+				t.Source.Named(t.Table.Name).Report(problem.Warnf("its %d distinct frames don't fit on one page%s, so the animation spans several", len(p.groups[group]), k.atScale(scale)).
 					Hintf(`raise "max_size" of atlas %q from %d; some engines need an animation on one page`, k.Name, k.MaxSize))
 			}
 		}
-		rows := make([]format.Frame, len(t.frames))
-		for i, f := range t.frames {
-			choices := spots[p.index[f.Image]]
-			at := choices[max(0, slices.IndexFunc(choices, func(s spot) bool { return s.page == home }))]
+		rows := make([]format.Frame, t.FrameCount())
+		for i, f := range t.frames[scale] {
+			var at spot
+			if n := p.index[f.Image]; f.Image.Tile {
+				at = spot{len(sheets) + n, &p.tiles[n].sprites[0]}
+			} else {
+				at = spots[n][max(0, slices.IndexFunc(spots[n], func(s spot) bool { return s.page == home }))]
+			}
 			rows[i] = format.Frame{Page: at.page, Rect: [4]int{at.sprite.X + f.X, at.sprite.Y + f.Y, f.Width, f.Height},
 				Offset: [2]int{f.Left, f.Top}, Size: [2]int{f.FullWidth, f.FullHeight}, Rotated: at.sprite.Rotated}
 		}
-		t.Table.Scales[0].Frames = rows
+		t.Table.Scales[scale].Frames = rows
 	}
-	return sheets, nil
+	return append(sheets, p.tiles...), nil
 }

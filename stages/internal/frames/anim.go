@@ -16,11 +16,11 @@ type Anim struct {
 }
 
 // renderAnim renders each distinct transform once: a ping-pong meets most of them twice.
-func (m *maker) renderAnim(source raster.Image, trim bool, p *part) ([]cel, error) {
+func (m *maker) renderAnim(source layers, trim bool, p *part) ([]cel, error) {
 	if m.animation.Mode == 0 || !m.Anim.Render {
 		return []cel{m.finish(source, trim, false)}, nil
 	}
-	width, height, problems := anim.FrameSize(m.animation, source.Width, source.Height)
+	width, height, problems := anim.FrameSize(m.animation, source[0].Width, source[0].Height)
 	if p.problems = append(p.problems, problems...); problem.Failed(problems) {
 		return nil, nil
 	}
@@ -40,17 +40,45 @@ func (m *maker) renderAnim(source raster.Image, trim bool, p *part) ([]cel, erro
 	if bytes := 4 * int64(width) * int64(height) * int64(len(distinct)); bytes > format.MaxTextureBytes && !wholeCells {
 		return nil, tooManyBytes(bytes).At("anim").Hintf("lower \"fps\", or set `render: false` and apply the transform in a shader")
 	}
-	rendered, err := m.finishAll(pictures{len(distinct), width, height, func(i int) raster.Image {
-		frame := anim.Render(source, m.animation, distinct[i], m.Anim.Nearest)
+	var split [][2]raster.Image
+	for _, companion := range source[1:] {
+		split = append(split, splitAlpha(companion))
+	}
+	if len(split) > 0 && m.animation.Mode&texanim.Rotate != 0 {
+		p.problems = append(p.problems, problem.Warnf("its companions turn as pictures, so normals in them will point the wrong way").At("anim").Hintf("set `render: false` and turn them in the shader"))
+	}
+	rendered, err := m.finishAll(pictures{len(distinct), width, height, func(i int) layers {
+		frame := layers{anim.Render(source[0], m.animation, distinct[i], m.Anim.Nearest)}
 		if m.Texels != nil {
-			harden(frame.Pix)
+			harden(frame[0].Pix)
+		}
+		for _, halves := range split {
+			frame = append(frame, joinAlpha(anim.Render(halves[0], m.animation, distinct[i], m.Anim.Nearest), anim.Render(halves[1], m.animation, distinct[i], m.Anim.Nearest)))
 		}
 		return frame
 	}}, trim)
 	cels := make([]cel, len(steps))
 	for i, step := range steps {
 		cels[i] = rendered[index[step.Transform]]
-		cels[i].Duration = step.Duration
+		cels[i].duration = step.Duration
 	}
 	return cels, err
+}
+
+// splitAlpha returns a companion as two opaque images, so that weighting by
+// alpha filters it channel by channel.
+func splitAlpha(data raster.Image) [2]raster.Image {
+	colors, alpha := raster.New(data.Width, data.Height), raster.New(data.Width, data.Height)
+	copy(colors.Pix, data.Pix)
+	for i := 0; i < len(data.Pix); i += 4 {
+		colors.Pix[i+3], alpha.Pix[i], alpha.Pix[i+3] = 0xff, data.Pix[i+3], 0xff
+	}
+	return [2]raster.Image{colors, alpha}
+}
+
+func joinAlpha(colors, alpha raster.Image) raster.Image {
+	for i := 0; i < len(colors.Pix); i += 4 {
+		colors.Pix[i+3] = alpha.Pix[i]
+	}
+	return colors
 }

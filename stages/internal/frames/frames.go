@@ -14,6 +14,7 @@ import (
 	"example.com/bake/stages/internal/decode"
 	"example.com/bake/stages/internal/problem"
 	"example.com/bake/stages/internal/raster"
+	"example.com/bake/stages/internal/resample"
 )
 
 // A Recipe is what the manifest asks to be done to a texture's pixels.
@@ -23,15 +24,21 @@ type Recipe struct {
 	Texels   *Texels
 	Scroll   *Scroll
 	Anim     *Anim
+	Tile     bool
 }
 
 // Options are all that a texture's frames depend on, besides its files.
 type Options struct {
 	Recipe
-	AnimFPS       float64 // for a smooth Anim
-	Trim          bool
-	Exponents     []float64 // the brightness levels to average at
-	LinearAverage bool
+	AnimFPS        float64 // for a smooth Anim
+	Trim           bool
+	Exponents      []float64 // the brightness levels to average at
+	LinearAverage  bool
+	Scales         []float64
+	NearestScaling bool
+	Companions     []Companion
+	Align          int // the power of two that trimming keeps to
+	DitherPeriod   int // of the pattern that keeps alpha-test coverage, or 0
 }
 
 // Env is the way to the outside. Its functions are safe for concurrent use.
@@ -44,10 +51,12 @@ type Env struct {
 
 // An ImageID identifies pixels to store. Frames with equal ones share a rectangle.
 type ImageID struct {
-	High, Low     uint64 // a 128-bit hash of the pixels
-	Width, Height int
-	Texels        bool // a pixel that brightness makes black becomes a hole
-	// A strip repeats with these periods, so its border wraps. They are 0 for any other image.
+	High, Low      uint64 // a 128-bit hash of the pixels
+	Width, Height  int
+	Texels         bool // a pixel that brightness makes black becomes a hole
+	Tile           bool // it has a page of its own
+	PhaseX, PhaseY int  // where it starts in the dither pattern
+	// A strip or tile repeats with these periods, so its border wraps. They are 0 for any other image.
 	PeriodX, PeriodY int
 }
 
@@ -57,16 +66,17 @@ type Frame struct {
 	X, Y, Width, Height   int
 	Left, Top             int
 	FullWidth, FullHeight int
-	Duration              float64 // 0 if the file has no timing
 }
 
 // A Sequence is frames in play order: a whole texture, or one of its tags.
 type Sequence struct {
 	Tag       string
-	Frames    []Frame
-	Picks     []int // for a tag, which of the whole texture's frames these are
+	Frames    [][]Frame // by scale
+	Durations []float64 // 0 where the file has no timing
+	Picks     []int     // for a tag, which of the whole texture's frames these are
 	Loop      bool
-	Average   []int32 // for each exponent
+	Sizes     [][2]int // of each frame before scaling
+	Average   []int32  // for each exponent
 	Points    []format.Point
 	NineSlice []int             // empty, or four borders
 	Anim      texanim.Animation // tidied, if the recipe has one
@@ -97,10 +107,12 @@ type part struct {
 	problems []*problem.Problem
 }
 
-// A cel is a frame with what it weighs in an average.
+// A cel is a frame at each scale, with what it weighs in an average.
 type cel struct {
-	Frame
-	sums []colorSum
+	frames   []Frame
+	size     [2]int // before scaling
+	duration float64
+	sums     []colorSum
 }
 
 var decoders = sync.Pool{New: func() any { return new(decode.Decoder) }}
@@ -161,14 +173,22 @@ func (m *maker) makePart(file string, p *part) error {
 	for _, warning := range picture.Warnings {
 		p.problems = append(p.problems, problem.Warnf("%s", warning).In(file).Hintf("change the file if you need that part"))
 	}
-	sources, err := m.cut(picture, file)
+	if m.ColorKey != nil {
+		for _, frame := range picture.Frames {
+			punch(frame.Pix, *m.ColorKey)
+		}
+	}
+	sources, err := m.withCompanions(file, picture.Frames, p)
+	if err == nil {
+		sources, err = m.cut(sources, file)
+	}
 	if err == nil {
 		// Nine-slice borders are measured from the untrimmed edges.
 		p.cels, err = m.animate(sources, m.Trim && picture.NineSlice == nil, p)
 	}
 	for i := range min(len(p.cels), len(picture.Durations)) {
 		if m.keepsFileOrder() {
-			p.cels[i].Duration = picture.Durations[i]
+			p.cels[i].duration = picture.Durations[i]
 		}
 	}
 	p.picture, p.picture.Frames = picture, nil
@@ -188,11 +208,6 @@ func (m *maker) decode(decoder *decode.Decoder, file string) (raster.Picture, er
 		}
 		return picture, fault.In(file)
 	}
-	if m.ColorKey != nil {
-		for _, frame := range picture.Frames {
-			punch(frame.Pix, *m.ColorKey)
-		}
-	}
 	return picture, nil
 }
 
@@ -209,23 +224,28 @@ func punch(pix []byte, key [3]uint8) {
 type pictures struct {
 	count         int
 	width, height int
-	at            func(i int) raster.Image
+	at            func(i int) layers
 }
 
 // cut applies the steps that come before any motion.
-func (m *maker) cut(picture raster.Picture, file string) (p pictures, err error) {
-	first := picture.Frames[0]
-	p = pictures{len(picture.Frames), first.Width, first.Height, func(i int) raster.Image { return picture.Frames[i] }}
+func (m *maker) cut(p pictures, file string) (_ pictures, err error) {
 	if m.Sheet != nil {
 		if p.count > 1 {
 			return p, problem.Errorf("a sheet is one picture, but %s has %d frames", file, p.count).At("sheet").Hintf(`remove "sheet" to use the file's own frames`)
 		}
-		if p, err = m.Sheet.cut(first); err != nil {
+		if p, err = m.Sheet.cut(p.at(0)); err != nil {
 			return p, err
 		}
 	}
 	if m.Texels != nil {
-		return m.Texels.fit(p)
+		if p, err = m.Texels.fit(p); err != nil {
+			return p, err
+		}
+	}
+	if scale := slices.Max(m.Scales); scale > 1 {
+		if err := raster.CheckSize(resample.Side(p.width, scale), resample.Side(p.height, scale), p.count); err != nil {
+			return p, problem.Errorf("at scale %g %v", scale, err).Hintf("choose a smaller scale")
+		}
 	}
 	return p, nil
 }
@@ -249,50 +269,3 @@ func (m *maker) animate(sources pictures, trim bool, p *part) ([]cel, error) {
 
 // keepsFileOrder reports whether the frames are the file's own, so that its timing and tags apply.
 func (m *maker) keepsFileOrder() bool { return m.Sheet == nil && m.Scroll == nil && m.Anim == nil }
-
-func (m *maker) sequences(cels []cel, picture raster.Picture) []Sequence {
-	if m.files > 1 || !m.keepsFileOrder() {
-		picture = raster.Picture{Loop: true}
-	}
-	all := []Sequence{m.sequence(cels, nil, picture)}
-	if all[0].Loop, all[0].Anim = picture.Loop, m.animation; m.animation.Mode != 0 {
-		all[0].Loop = m.animation.Mode&texanim.Loop != 0
-	}
-	for _, tag := range picture.Tags {
-		s := m.sequence(Pick(cels, tag.Frames), tag.Frames, picture)
-		s.Tag, s.Loop = tag.Name, tag.Loop
-		all = append(all, s)
-	}
-	return all
-}
-
-func (m *maker) sequence(cels []cel, picks []int, picture raster.Picture) Sequence {
-	s := Sequence{Frames: make([]Frame, len(cels)), Picks: picks, Average: m.average.of(cels)}
-	for i, c := range cels {
-		s.Frames[i] = c.Frame
-	}
-	if picture.NineSlice != nil {
-		s.NineSlice = picture.NineSlice[:]
-	}
-	for _, point := range picture.Points {
-		places := make([][3]float64, len(point.Places))
-		for i, place := range point.Places {
-			places[i] = [3]float64{place.X, place.Y, place.Angle}
-		}
-		s.Points = append(s.Points, format.Point{Name: point.Name, Places: Pick(places, picks)})
-	}
-	return s
-}
-
-// Pick returns a tag's items of a list that has one a frame, whose last holds.
-// With no picks it returns the whole list.
-func Pick[T any](list []T, picks []int) []T {
-	if len(picks) == 0 || len(list) == 0 {
-		return slices.Clone(list)
-	}
-	picked := make([]T, len(picks))
-	for i, n := range picks {
-		picked[i] = list[min(n, len(list)-1)]
-	}
-	return picked
-}

@@ -13,7 +13,8 @@ type Sheet struct {
 	Margin, Spacing int
 }
 
-func (s Sheet) cut(sheet raster.Image) (pictures, error) {
+func (s Sheet) cut(source layers) (pictures, error) {
+	sheet := source[0]
 	width, height := s.FrameSize[0], s.FrameSize[1]
 	fitting := func(length, size int) int { return max(0, length-s.Margin+s.Spacing) / (size + s.Spacing) }
 	columns := fitting(sheet.Width, width)
@@ -32,9 +33,11 @@ func (s Sheet) cut(sheet raster.Image) (pictures, error) {
 	case count > format.MaxFrames:
 		return pictures{}, tooManyFrames(count).At("sheet")
 	}
-	return pictures{count, width, height, func(i int) raster.Image {
+	return pictures{count, width, height, func(i int) layers {
 		column, row := (s.First+i)%columns, (s.First+i)/columns
-		return crop(sheet, s.Margin+column*(width+s.Spacing), s.Margin+row*(height+s.Spacing), width, height)
+		return source.mapped(func(layer raster.Image, _ bool) raster.Image {
+			return crop(layer, s.Margin+column*(width+s.Spacing), s.Margin+row*(height+s.Spacing), width, height)
+		})
 	}}, nil
 }
 

@@ -29,11 +29,11 @@ func (t Texels) fit(p pictures) (pictures, error) {
 	if err := raster.CheckSize(t.Size, t.Size, p.count); err != nil {
 		return p, problem.Errorf("%v", err).At("texels", "size").Hintf("choose a smaller grid")
 	}
-	return pictures{p.count, t.Size, t.Size, func(i int) raster.Image { return t.sample(p.at(i)) }}, nil
+	return pictures{p.count, t.Size, t.Size, func(i int) layers { return p.at(i).mapped(t.sample) }}, nil
 }
 
 // sample both repeats and skips: texel n of the grid is n*canvas/size of the canvas.
-func (t Texels) sample(picture raster.Image) raster.Image {
+func (t Texels) sample(picture raster.Image, isColor bool) raster.Image {
 	grid := raster.New(t.Size, t.Size)
 	for y := range t.Size {
 		fromY := y*t.Canvas/t.Size - t.Offset[1]
@@ -47,7 +47,9 @@ func (t Texels) sample(picture raster.Image) raster.Image {
 			}
 		}
 	}
-	harden(grid.Pix)
+	if isColor {
+		harden(grid.Pix)
+	}
 	return grid
 }
 

@@ -3,11 +3,13 @@ package manifest
 import (
 	"cmp"
 	"maps"
+	"math"
 	"math/bits"
 	"slices"
 
 	"example.com/bake/core/format"
 	"example.com/bake/pipeline/spell"
+	"example.com/bake/stages/internal/frames"
 	"example.com/bake/stages/internal/problem"
 )
 
@@ -25,9 +27,16 @@ type AtlasOptions struct {
 	Bleed, Premultiply        bool
 	Brightness                bool
 	Format                    string
+	Scales                    []float64
+	NearestScaling            bool
+	Companions                []frames.Companion
+
+	mipmaps       bool
+	mipLevels     int
+	alphaCoverage float64
 }
 
-var atlasDefaults = AtlasOptions{MaxSize: 2048, Padding: 2, Trim: true, Brightness: true, Format: "png"}
+var atlasDefaults = AtlasOptions{MaxSize: 2048, Padding: 2, Trim: true, Brightness: true, Format: "png", Scales: []float64{1}, mipLevels: 4}
 
 var atlasKeys = object[AtlasOptions]{"an atlas", []field[AtlasOptions]{
 	key("max_size", integer(1, format.MaxSide), func(a *AtlasOptions) *int { return &a.MaxSize }, "The longest side of a page, in pixels. Default: 2048."),
@@ -38,9 +47,45 @@ var atlasKeys = object[AtlasOptions]{"an atlas", []field[AtlasOptions]{
 	key("power_of_two", boolean, func(a *AtlasOptions) *bool { return &a.PowerOfTwo }, "Make each side of a page a power of two. Default: false."),
 	key("bleed", boolean, func(a *AtlasOptions) *bool { return &a.Bleed }, "Spread colour under holes, for linear filtering. Default: false."),
 	key("premultiply", boolean, func(a *AtlasOptions) *bool { return &a.Premultiply }, "Store colours multiplied by their alpha. Default: false."),
-	key("format", oneOf("png"), func(a *AtlasOptions) *string { return &a.Format }, "The file format of pages. Default: png."),
+	key("format", oneOf("png", "ktx2"), func(a *AtlasOptions) *string { return &a.Format }, "The file format of pages. Default: png."),
 	key("brightness", boolean, func(a *AtlasOptions) *bool { return &a.Brightness }, "False bakes the atlas once, unchanged, for all levels. Default: true."),
+	key("mipmaps", boolean, func(a *AtlasOptions) *bool { return &a.mipmaps }, "Store mip levels, which needs the format ktx2. Default: false."),
+	key("mip_levels", integer(2, bits.Len(format.MaxSide)), func(a *AtlasOptions) *int { return &a.mipLevels }, "How many, counting the full size. Each more doubles the gutters. Default: 4."),
+	key("alpha_coverage", number(0, 1), func(a *AtlasOptions) *float64 { return &a.alphaCoverage }, "The cutoff of an alpha test, such as 0.5, whose coverage mip levels keep. Default: 0, for none."),
+	key("scales", scales, func(a *AtlasOptions) *[]float64 { return &a.Scales }, "Sizes to bake, each with a layout of its own. Default: [1]."),
+	key("scale_filter", convert(oneOf("area", "nearest"), func(f string) bool { return f == "nearest" }), func(a *AtlasOptions) *bool { return &a.NearestScaling }, "How frames are scaled. Default: area."),
+	key("companions", convert(named(companion), sortedCompanions), func(a *AtlasOptions) *[]frames.Companion { return &a.Companions }, "Maps that lie where the colours do, by name and suffix, as in {normal: _n}."),
 }}
+
+var scaleList = listOf(number(0.001, 8))
+
+var scales = shape[[]float64]{scaleList.schema, func(n node) []float64 {
+	list := scaleList.read(n)
+	if len(list) == 0 || len(slices.Compact(slices.Sorted(slices.Values(list)))) < len(list) {
+		n.mustBe("a list of different scales", "write it as [1, 0.5]")
+		return atlasDefaults.Scales
+	}
+	return list
+}}
+
+// MipLevels returns how many levels a page has, counting the full size.
+func (o AtlasOptions) MipLevels() int {
+	if o.mipmaps {
+		return o.mipLevels
+	}
+	return 1
+}
+
+// Align is the side of the pixels that one texel of the smallest mip level covers.
+func (o AtlasOptions) Align() int { return 1 << (o.MipLevels() - 1) }
+
+// AlphaCutoff returns the least alpha that passes the test whose coverage is kept, or 0.
+func (o AtlasOptions) AlphaCutoff() uint8 {
+	if !o.mipmaps {
+		return 0
+	}
+	return uint8(math.Ceil(o.alphaCoverage * 255))
+}
 
 // PageLimit is the longest side that a page can have.
 func (o AtlasOptions) PageLimit() int {
@@ -84,6 +129,7 @@ func (l *loader) atlases(textures []*Texture) []*Atlas {
 		}
 		atlases = append(atlases, atlas)
 	}
+	atlases = dropCompanions(atlases)
 	if l.build.Failed() {
 		return atlases
 	}
@@ -105,11 +151,22 @@ func (a *Atlas) check(given map[string]node) (ok bool) {
 		given["bleed"].reportKey(problem.Warnf(`"bleed" has no effect with "premultiply", which makes every hole black`).Hintf("keep one of them"))
 		a.Bleed = false
 	}
-	if 2*a.Extrude >= a.PageLimit() {
-		given["extrude"].report(problem.Errorf(`"extrude" is %d, which leaves no room on a page with "max_size" %d`, a.Extrude, a.MaxSize).Hintf("extrude by 1 or 2"))
-		return false
+	for _, name := range []string{"mip_levels", "alpha_coverage"} {
+		if n, set := given[name]; set && given["mipmaps"].doc == nil {
+			n.reportKey(problem.Warnf(`%q has no effect without "mipmaps"`, name).Hintf(`add "mipmaps: true"`))
+		}
 	}
-	return true
+	ok = true
+	refuse := func(when bool, key string, p *problem.Problem) {
+		if when {
+			given[key].reportKey(p)
+			ok = false
+		}
+	}
+	refuse(2*a.Extrude >= a.PageLimit(), "extrude", problem.Errorf(`"extrude" is %d, which leaves no room on a page with "max_size" %d`, a.Extrude, a.MaxSize).Hintf("extrude by 1 or 2"))
+	refuse(a.mipmaps && a.Format != "ktx2", "mipmaps", problem.Errorf(`"mipmaps" needs "format: ktx2", as a PNG can't hold them`).Hintf("set that, or let the engine make them"))
+	refuse(a.Rotate && len(a.Companions) > 0, "rotate", problem.Errorf(`"rotate" and "companions" can't be used together, as it would turn the normals`).Hintf(`set "rotate: false"`))
+	return ok
 }
 
 func sortTextures(textures []*Texture) {

@@ -82,7 +82,7 @@ func (l *loader) controls(textures []*Texture) (controls []Control) {
 		}
 		if t := sourceOf(c.Texture, textures); t != nil {
 			own := *t.TextureOptions // a rule's other sprites share the old ones
-			own.mapped, t.TextureOptions = true, &own
+			own.mapped, t.TextureOptions, c.Spec.Tiled = true, &own, own.Recipe.Tile
 		}
 		controls = append(controls, c)
 	}

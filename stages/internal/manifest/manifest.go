@@ -31,6 +31,7 @@ type Manifest struct {
 	Name          string
 	Levels        []format.Level // in the manifest's order
 	LinearAverage bool
+	Budgets       Budgets
 	Atlases       []*Atlas // those that hold a texture
 	Groups        []Group
 	Rigs          []Rig
@@ -50,6 +51,7 @@ type sections struct {
 	version                                   int
 	name, average                             string
 	levels                                    []format.Level
+	budgets                                   Budgets
 	include, sprites                          []node
 	atlases, textures, groups, rigs, controls []node
 }
@@ -60,6 +62,7 @@ var manifestKeys = object[sections]{"a manifest", []field[sections]{
 	key("include", listOf(later(pattern.schema)), func(s *sections) *[]node { return &s.include }, "More manifest files or globs, merged into this one."),
 	key("brightness", levels, func(s *sections) *[]format.Level { return &s.levels }, "Levels and their exponents, in order; smaller is brighter. Default: {normal: 1}. Only in the top file."),
 	key("average", oneOf("stored", "linear"), func(s *sections) *string { return &s.average }, "Average colours over stored values (the default) or in linear light. Only in the top file."),
+	key("budgets", budgets, func(s *sections) *Budgets { return &s.budgets }, "Caps that fail the build when the archive outgrows them. Only in the top file."),
 	key("atlases", named(later(atlasKeys.schema())), func(s *sections) *[]node { return &s.atlases }, `Options by atlas name. Every atlas starts from "default".`),
 	key("textures", named(later(anyOf(pattern.schema, textureKeys.schema()))), func(s *sections) *[]node { return &s.textures }, "Textures by name: a file, or keys. An entry with a sprite's name and no source overrides that sprite's keys."),
 	key("sprites", listOf(later(spriteKeys.schema())), func(s *sections) *[]node { return &s.sprites }, "Rules that make one texture of each file that a glob matches."),
@@ -121,7 +124,7 @@ func Load(b *pipeline.Build) *Manifest {
 	if l.top.doc == nil {
 		return nil
 	}
-	m := &Manifest{Name: l.all.name, Levels: l.all.levels, LinearAverage: l.all.average == "linear"}
+	m := &Manifest{Name: l.all.name, Levels: l.all.levels, LinearAverage: l.all.average == "linear", Budgets: l.all.budgets}
 	m.Name = cmp.Or(m.Name, strings.TrimSuffix(b.Manifest(), path.Ext(b.Manifest())), "bake")
 	if len(m.Levels) == 0 {
 		m.Levels = []format.Level{{Name: "normal", Exponent: 1}}
@@ -157,9 +160,9 @@ func (l *loader) load(name string, complain func(*problem.Problem)) {
 	var own sections
 	given := manifestKeys.apply(root, &own)
 	if len(l.chain) == 0 {
-		l.top, l.all.name, l.all.levels, l.all.average = root, own.name, own.levels, own.average
+		l.top, l.all.name, l.all.levels, l.all.average, l.all.budgets = root, own.name, own.levels, own.average, own.budgets
 	}
-	for _, topOnly := range []string{"name", "brightness", "average"} {
+	for _, topOnly := range []string{"name", "brightness", "average", "budgets"} {
 		if n, ok := given[topOnly]; ok && len(l.chain) > 0 {
 			n.reportKey(problem.Errorf("%q stands only in the top file", topOnly).Hintf("move it to %s", l.build.DisplayPath(l.chain[0])))
 		}

@@ -230,7 +230,9 @@ type Place struct {
 func (p Place) Report(problems ...*problem.Problem) {
 	for _, fault := range problems {
 		named := *fault
-		named.Message = p.String() + ": " + fault.Message
+		if p.kind != "" {
+			named.Message = p.String() + ": " + fault.Message
+		}
 		at, depth := p.own, 0
 		if p.override.doc != nil && len(fault.Key) > 0 && p.override.has(fault.Key[0]) {
 			at = p.override

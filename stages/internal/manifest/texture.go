@@ -46,7 +46,7 @@ type TextureOptions struct {
 // Whole reports whether the texture must be neither trimmed nor rotated,
 // because something maps onto all of it.
 func (o *TextureOptions) Whole() bool {
-	return o.Recipe.Texels != nil || o.NineSlice != nil || o.mapped || o.Recipe.Anim != nil && !o.Recipe.Anim.Render
+	return o.Recipe.Texels != nil || o.Recipe.Tile || o.NineSlice != nil || o.mapped || o.Recipe.Anim != nil && !o.Recipe.Anim.Render
 }
 
 type textureEntry struct {
@@ -68,6 +68,7 @@ var optionKeys = []field[TextureOptions]{
 	key("texels", texels, func(t *TextureOptions) **frames.Texels { return &t.Recipe.Texels }, "Fit the picture to a square grid of opaque texels and holes."),
 	key("scroll", optional(scrollKeys.over(frames.Scroll{Speed: 1})), func(t *TextureOptions) **frames.Scroll { return &t.Recipe.Scroll }, "Move the picture each tick, wrapping round."),
 	key("anim", animation, func(t *TextureOptions) **frames.Anim { return &t.Recipe.Anim }, "An animation by mode mask: keys, or a pasted llSetTextureAnim call."),
+	key("tile", boolean, func(t *TextureOptions) *bool { return &t.Recipe.Tile }, "Give each frame a page of its own, so that a GPU can repeat it. Default: false."),
 	key("fps", rate, func(t *TextureOptions) *float64 { return &t.FPS }, "Frames a second. Default: the file's own timing, 50 for scroll, 30 for a smooth anim, or 12."),
 	key("durations", listOf(seconds), func(t *TextureOptions) *[]float64 { return &t.Durations }, "Seconds, one for each frame."),
 	key("loop", optional(boolean), func(t *TextureOptions) **bool { return &t.Loop }, "Start again after the last frame. Default: true, unless the file says otherwise."),

@@ -16,7 +16,8 @@ func punchBlack(pix []byte) {
 	}
 }
 
-func premultiply(pix []byte) {
+// Premultiply multiplies each colour by its alpha.
+func Premultiply(pix []byte) {
 	for ; len(pix) >= 4; pix = pix[4:] {
 		for c := range 3 {
 			pix[c] = uint8((uint(pix[c])*uint(pix[3]) + 127) / 255)
@@ -29,7 +30,7 @@ func premultiply(pix []byte) {
 const bleedRadius = 4
 
 // bleed gives holes the mean colour of their coloured neighbours, ring by ring.
-func bleed(m raster.Image) {
+func bleed(m raster.Image, wraps bool) {
 	// ring is 1 for a visible pixel, n+1 for a hole n steps from one, and 0 until then.
 	ring := make([]uint8, m.Width*m.Height)
 	for i := range ring {
@@ -37,19 +38,27 @@ func bleed(m raster.Image) {
 	}
 	for current := uint8(2); current <= bleedRadius+1; current++ {
 		for i := range ring {
-			if ring[i] == 0 && borrowColor(m, ring, i, current) {
+			if ring[i] == 0 && borrowColor(m, ring, i, current, wraps) {
 				ring[i] = current
 			}
 		}
 	}
 }
 
-func borrowColor(m raster.Image, ring []uint8, i int, current uint8) bool {
+func borrowColor(m raster.Image, ring []uint8, i int, current uint8, wraps bool) bool {
 	var sum [3]int
 	count := 0
-	for y := max(i/m.Width-1, 0); y <= min(i/m.Width+1, m.Height-1); y++ {
-		for x := max(i%m.Width-1, 0); x <= min(i%m.Width+1, m.Width-1); x++ {
-			if n := y*m.Width + x; ring[n] != 0 && ring[n] < current {
+	column, row := i%m.Width, i/m.Width
+	for y := row - 1; y <= row+1; y++ {
+		for x := column - 1; x <= column+1; x++ {
+			n := y*m.Width + x
+			if x < 0 || y < 0 || x == m.Width || y == m.Height {
+				if !wraps {
+					continue
+				}
+				n = (y+m.Height)%m.Height*m.Width + (x+m.Width)%m.Width
+			}
+			if ring[n] != 0 && ring[n] < current {
 				sum[0], sum[1], sum[2] = sum[0]+int(m.Pix[4*n]), sum[1]+int(m.Pix[4*n+1]), sum[2]+int(m.Pix[4*n+2])
 				count++
 			}

@@ -16,6 +16,8 @@ type Style struct {
 	Bleed       bool
 	BleedMargin int // how far into the padding an image may bleed
 	Premultiply bool
+	Align       int // images lie on a grid of this power of two, for mip levels
+	Layer       int // 0 for colours, or a companion from 1
 }
 
 // A Sprite is an image with its place on a page.
@@ -35,12 +37,37 @@ func (s Sprite) rect() image.Rectangle {
 	return image.Rect(s.X, s.Y, s.X+s.Image.Width, s.Y+s.Image.Height)
 }
 
+// RoundUp returns the first multiple of the grid from n.
+func (st Style) RoundUp(n int) int { return (n + st.Align - 1) &^ (st.Align - 1) }
+
+// Border returns how far an image is extruded to the left and up. With mip
+// levels that is whole texels of the smallest, and a strip always has some.
+func (st Style) Border(id frames.ImageID) int {
+	if id.Tile && st.Bleed {
+		return bleedRadius // off the page, for colour to spread in from the other side
+	} else if id.Tile {
+		return 0
+	} else if st.Align > 1 && id.PeriodX > 0 {
+		return st.RoundUp(max(st.Extrude, 1))
+	}
+	return st.RoundUp(st.Extrude)
+}
+
+// Cell returns the room that a sprite takes: its extrusion, and the rest of the grid's squares.
+func (st Style) Cell(s Sprite) image.Rectangle {
+	cell := s.rect()
+	if !s.Image.Tile {
+		cell.Max = cell.Min.Add(image.Pt(st.RoundUp(cell.Dx()), st.RoundUp(cell.Dy())))
+	}
+	return cell.Inset(-st.Border(s.Image))
+}
+
 // Reach returns the pixels that drawing a sprite may set. No two sprites' overlap.
 func (st Style) Reach(s Sprite) image.Rectangle {
 	if st.Bleed {
-		return s.rect().Inset(-st.Extrude - st.BleedMargin)
+		return st.Cell(s).Inset(-st.BleedMargin)
 	}
-	return s.rect().Inset(-st.Extrude)
+	return st.Cell(s)
 }
 
 // A surface is pixels that stand for a rectangle of the page.
@@ -55,6 +82,12 @@ func (s surface) span(area image.Rectangle, y int) []byte {
 	return s.Row(y - s.origin.Y)[4*(area.Min.X-s.origin.X) : 4*(area.Max.X-s.origin.X)]
 }
 
+func (s surface) copyFrom(other surface, area image.Rectangle) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		copy(s.span(area, y), other.span(area, y))
+	}
+}
+
 // Draw draws the part of a sprite that falls on band, which is clear rows of the page from top down.
 func (st Style) Draw(band raster.Image, top int, s Sprite, pixels Pixels) error {
 	target := surface{band, image.Pt(0, top)}
@@ -67,21 +100,24 @@ func (st Style) Draw(band raster.Image, top int, s Sprite, pixels Pixels) error 
 	if err := st.paint(scratch, s, pixels); err != nil {
 		return err
 	}
-	bleed(scratch.Image)
-	area = area.Intersect(target.bounds())
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		copy(target.span(area, y), scratch.span(area, y))
-	}
+	bleed(scratch.Image, false)
+	target.copyFrom(scratch, area.Intersect(target.bounds()))
 	return nil
 }
 
 func (st Style) paint(target surface, s Sprite, pixels Pixels) error {
-	area := s.rect().Inset(-st.Extrude).Intersect(target.bounds())
+	area := s.rect()
+	if st.Border(s.Image) > 0 {
+		area = st.Cell(s)
+	}
+	area = area.Intersect(target.bounds())
+	skipped := 4 * s.Image.Width * s.Image.Height * st.Layer
+	layer := func(from, to int) ([]byte, error) { return pixels(skipped+from, skipped+to) }
 	place := placeUpright
 	if s.Rotated {
 		place = placeRotated
 	}
-	if err := place(target, area, s, pixels); err != nil {
+	if err := place(target, area, s, layer); err != nil {
 		return err
 	}
 	if st.Exponent == 1 && !st.Premultiply {
@@ -90,11 +126,11 @@ func (st Style) paint(target surface, s Sprite, pixels Pixels) error {
 	table := light.Brightness(st.Exponent)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		row := target.span(area, y)
-		if brighten(row, table); s.Image.Texels {
+		if brighten(row, table); s.Image.Texels && st.Layer == 0 {
 			punchBlack(row)
 		}
 		if st.Premultiply {
-			premultiply(row)
+			Premultiply(row)
 		}
 	}
 	return nil
@@ -122,9 +158,10 @@ func placeUpright(target surface, area image.Rectangle, s Sprite, pixels Pixels)
 		}
 		to := target.span(area, y)
 		copy(to[4*border:], from)
-		for i := range border {
-			copy(to[4*i:][:4], from[4*within(i-border, id.Width, id.PeriodX):])
-			copy(to[4*(border+id.Width+i):][:4], from[4*within(id.Width+i, id.Width, id.PeriodX):])
+		for _, side := range [2][2]int{{0, border}, {border + id.Width, area.Dx()}} {
+			for x := side[0]; x < side[1]; x++ {
+				copy(to[4*x:][:4], from[4*within(x-border, id.Width, id.PeriodX):])
+			}
 		}
 	}
 	return nil

@@ -4,11 +4,18 @@
 // the right place after the manifest's lines have moved.
 package problem
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"example.com/bake/pipeline"
+)
 
 // A Problem is an error or warning about one texture, rig, atlas or control.
 type Problem struct {
 	Warning bool
+	Missing bool     // it is that a file doesn't exist
 	Key     []string // the manifest keys below the subject, such as sockets, tip, joint; list items by index
 	File    string   // the source at fault, if the manifest is not
 	Sources []string // the files whose last good bytes might cure it
@@ -57,11 +64,11 @@ func Failed(problems []*Problem) bool {
 }
 
 // Reader returns read with each of its errors as a Problem.
-func Reader(read func(path string) ([]byte, error), hintOf func(error) string) func(path string) ([]byte, error) {
+func Reader(read func(path string) ([]byte, error)) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) {
 		data, err := read(path)
 		if err != nil {
-			return nil, &Problem{Message: err.Error(), Hint: hintOf(err), Sources: []string{path}}
+			return nil, &Problem{Message: err.Error(), Hint: pipeline.HintOf(err), Missing: errors.Is(err, fs.ErrNotExist), Sources: []string{path}}
 		}
 		return data, nil
 	}

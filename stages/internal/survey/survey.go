@@ -43,7 +43,7 @@ func Folder(b *pipeline.Build) (found Found, err error) {
 	}
 	each := make([]Found, len(matches.Files))
 	err = b.Each(len(each), func(i int) error {
-		if err := each[i].add(matches.Files[i], problem.Reader(b.ReadFile, pipeline.HintOf)); err != nil {
+		if err := each[i].add(matches.Files[i], problem.Reader(b.ReadFile)); err != nil {
 			b.Report(pipeline.Diagnostic{Severity: pipeline.Warning, File: b.DisplayPath(matches.Files[i]), Message: err.Error(),
 				Hint: "the manifest leaves it out; add it once it is mended"})
 		}

@@ -1,0 +1,85 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"example.com/bake/stages/internal/frames"
+)
+
+var companionKeys = object[frames.Companion]{"a companion", []field[frames.Companion]{
+	required(key("suffix", suffix, func(c *frames.Companion) *string { return &c.Suffix }, "What follows the source's name, before its extension.")),
+	key("fill", color, func(c *frames.Companion) *[3]uint8 { return &c.Fill }, `The colour for a source that has no such file. Default: "#8080ff" for "normal", else black.`),
+}}
+
+var suffix = shape[string]{word.schema, func(n node) string {
+	written := word.read(n)
+	if strings.ContainsAny(written, `/\`) {
+		n.mustBe("the end of a file's name", "write a suffix such as _n; companions lie beside their sources")
+	}
+	return written
+}}
+
+var companion = shape[frames.Companion]{anyOf(suffix.schema, companionKeys.schema()), func(n node) frames.Companion {
+	c := frames.Companion{Name: n.name}
+	if strings.HasPrefix(strings.ToLower(n.name), "normal") {
+		c.Fill = [3]uint8{0x80, 0x80, 0xff} // a flat surface
+	}
+	if n.value.Kind == yaml.MappingNode {
+		companionKeys.apply(n, &c)
+	} else {
+		c.Suffix = suffix.read(n)
+	}
+	return c
+}}
+
+// WithCompanions returns some sources, each followed by its companions.
+func (o AtlasOptions) WithCompanions(sources []string) []string {
+	if len(o.Companions) == 0 {
+		return sources
+	}
+	var files []string
+	for _, source := range sources {
+		files = append(files, source)
+		for _, c := range o.Companions {
+			files = append(files, c.File(source))
+		}
+	}
+	return files
+}
+
+// dropCompanions takes the files that are some source's companion out of what
+// globs matched. One whose source is absent stays a sprite, and isn't lost.
+func dropCompanions(atlases []*Atlas) []*Atlas {
+	companions := map[string]bool{}
+	for _, a := range atlases {
+		for _, c := range a.Companions {
+			for _, t := range a.Textures {
+				for _, file := range t.Files {
+					companions[c.File(file)] = true
+				}
+			}
+		}
+	}
+	if len(companions) == 0 {
+		return atlases
+	}
+	return slices.DeleteFunc(atlases, func(a *Atlas) bool {
+		a.Textures = slices.DeleteFunc(a.Textures, func(t *Texture) bool {
+			others := slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return companions[file] })
+			if len(others) > 0 {
+				t.Files = others
+			}
+			return len(others) == 0 && t.FilesKey == "files"
+		})
+		return len(a.Textures) == 0
+	})
+}
+
+func sortedCompanions(all []frames.Companion) []frames.Companion {
+	slices.SortFunc(all, func(a, b frames.Companion) int { return cmp.Compare(a.Name, b.Name) })
+	return all
+}
