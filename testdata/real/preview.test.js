@@ -1,11 +1,13 @@
 // The preview page in Chromium, under bake preview and bake watch.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
 import { colorsOnScreen, decodes, eventually, expectFact, expectPicture, expectTexts, palette, pane, press, setTime, visit, zoomOf } from "./preview-support.js";
+import { fields, ktx2, zip } from "./reader-build.js";
 import { bake, png, repository, serveBake, tempFolder, writeFiles } from "./support.js";
 
 /** @param {string} picture rows of the palette's letters, and "." for a hole */
@@ -185,6 +187,53 @@ textures: {red: a.png, twin: a.png, belt: {source: b.png, atlas: strip, scroll: 
   });
 });
 
+/** An archive with all that a page can have: two scales, a companion, KTX2 mip levels and wrapping. */
+function archiveForGPU() {
+  const entries = {};
+  const add = (extension, bytes) => {
+    const sha256 = createHash("sha256").update(bytes).digest("hex");
+    entries[`${sha256}.${extension}`] = bytes;
+    return { entry: `${sha256}.${extension}`, sha256 };
+  };
+  /** A zstd frame of one raw block. */
+  const stored = (bytes) => Buffer.concat([fields([4, 0xfd2fb528], [1, 0x20], [1, bytes.length], [3, (bytes.length << 3) | 1]), bytes]);
+  const pixels = (picture) => Buffer.from([...picture.replaceAll(" ", "")].map((letter) => `${palette[letter]}ff`).join(""), "hex");
+  const file = (side, mips) => ({ format: "ktx2", ...add("ktx2", ktx2(side, side, mips.map((mip) => stored(pixels(mip))))) });
+  const page = (side, colors, normal) => ({ width: side, height: side, tile: true, mip_levels: 2, files: [file(side, colors), { ...file(side, normal), companion: "normal" }] });
+  const frames = (side) => ({ frames: [0, 1].map((moved) => ({ rect: [moved, moved, side, side], size: [side, side] })) });
+  const scales = [
+    { scale: 1, pages: [page(2, ["rg by", "w"], ["bb bk", "b"])] },
+    { scale: 2, pages: [page(4, ["rrgg rrgg bbyy bbyy", "rg by"], ["bbbb bbbb bbkk bbkk", "bb bk"])] },
+  ];
+  const textures = add("json", Buffer.from(JSON.stringify({
+    atlases: [{ name: "floor", companions: ["normal"], scales }],
+    textures: [{ name: "belt", loop: true, durations: [1], average: [0], scales: [frames(2), frames(4)] }],
+  })));
+  return zip({ ...entries, "index.json": { format: 1, name: "gpu", levels: [{ name: "day", exponent: 1 }], textures } });
+}
+
+test("scales, companions, mip levels and wrapping frames are shown", async (t) => {
+  const { url } = await serveBake(t, tempFolder(t, { "gpu.zip": archiveForGPU() }), "preview", "--serve", "0", "gpu.zip");
+  await visit(`${url}#/textures/belt?marks=0`, async (page) => {
+    await expectTexts(page.locator("figcaption b"), "day", "normal");
+    await press(page, "ArrowRight");
+    await expectPicture(pane(page, 0), "yb gr");
+    await expectPicture(pane(page, 1), "kb bb");
+    await page.getByRole("combobox", { name: "Scale" }).selectOption("2");
+    await expectPicture(pane(page, 0), "rggr byyb byyb rggr");
+
+    await page.getByRole("link", { name: "floor" }).click();
+    await expectFact(page, "This page", "Video memory", "160 B");
+    await press(page, "x");
+    await expectPicture(pane(page), "rg by");
+    await press(page, "m");
+    await expectPicture(pane(page), "ww ww");
+    await press(page, "c");
+    await expectPicture(pane(page), "bb bb");
+    assert.equal(hashOf(page), "#/atlases/floor?marks=0&scale=1&find=belt&mip=1&companion=normal");
+  });
+});
+
 test("a control maps its texture as its inputs and the time say", async (t) => {
   const url = await preview(t, {
     "wall.png": art("rgby wkkw"),
@@ -229,8 +278,8 @@ rigs:
       slide: {car: {position: {0: [0, 0, 0], 2: [4, 0, 0]}}}
     sockets: {roof: {joint: car}}`;
 
-/** The colour of a rig's first socket. */
 const socketColor = "f59e0b";
+const xAxisColor = "ef4f5a";
 
 test("a rig's sockets move through its clips, under a camera that orbits", async (t) => {
   await visit(await preview(t, { "bake.yaml": liftManifest(2) }), async (page) => {
@@ -241,16 +290,21 @@ test("a rig's sockets move through its clips, under a camera that orbits", async
     await expectTexts(position, "0.000", "1.000", "0.000");
 
     // The camera looks at the middle of the clip, and at first the x axis points right.
-    const look = () => colorsOnScreen(pane(page), [[0, 0], [20, 4], [-21, -5]]).then((colors) => [colors[0], ...colors.slice(1).map((color) => color === "ef4f5a")]);
-    await eventually(look, [socketColor, true, false]);
+    const sidesOfXAxis = async () => {
+      const column = (x) => colorsOnScreen(pane(page), Array.from({ length: 21 }, (_, i) => [x, i - 10]));
+      return { left: (await column(-20)).includes(xAxisColor), right: (await column(20)).includes(xAxisColor) };
+    };
+    await eventually(() => colorsOnScreen(pane(page), [[0, 0]]), [socketColor]);
+    await eventually(sidesOfXAxis, { left: false, right: true });
     const { x, y } = await pane(page).boundingBox();
     await page.mouse.move(x + 500, y + 100);
     await page.mouse.down();
-    await page.mouse.move(x + 500 - Math.PI / 0.008, y + 100);
+    await page.mouse.move(x + 500 - 400, y + 100); // about half a turn
     await page.mouse.up();
-    await eventually(look, [socketColor, false, true]);
+    await eventually(sidesOfXAxis, { left: true, right: false });
 
     await page.getByRole("combobox", { name: "Clip" }).selectOption("slide");
+    await expectFact(page, "Clip", "Duration", "2 s");
     await press(page, "End");
     await expectTexts(position, "4.000", "0.000", "0.000");
     assert.equal(hashOf(page), "#/rigs/lift?clip=slide");

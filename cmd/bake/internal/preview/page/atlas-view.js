@@ -2,6 +2,7 @@
 
 import { blankOnScreen, strokeEdged, themeColor } from "./canvas.js";
 import { element, h, render } from "./dom.js";
+import { tagOf } from "./library.js";
 import { layoutsOf, videoBytes } from "./occupancy.js";
 import { Viewport } from "./viewport.js";
 import { facts, list, menu, meter, notice, part, toggle } from "./widgets.js";
@@ -131,7 +132,7 @@ export class AtlasView {
           ["Mip levels", page.mipLevels > 1 && String(page.mipLevels)],
           ["Sampling", page.tiles && "wraps"])),
       part("This atlas", facts(
-        ["Textures", h("a", { href: this.#app.place.to("textures", "", { q: `atlas:${atlas.name}` }).hash }, whole(names.size))],
+        ["Textures", h("a", { href: this.#app.place.to("textures", "", { q: tagOf("atlas", atlas.name) }).hash }, whole(names.size))],
         ["Pages", whole(layouts.length)],
         ["Occupied", percent(occupancy(layouts))],
         ["Video memory", bytes(sum(atlas.pages, videoBytes))],

@@ -68,17 +68,24 @@ export class Library {
    */
   search(query) {
     const words = query.normalize().toLowerCase().split(/\s+/).filter(Boolean);
-    const groups = this.groups.map(({ name, textures }) => ({ tag: `group:${name}`.toLowerCase(), members: new Set(textures) }));
+    const groups = this.groups.map(({ name, textures }) => ({ tag: tagOf("group", name), members: new Set(textures) }));
     /** @type {(texture: Texture, word: string) => boolean} */
     const matches = (texture, word) =>
       texture.name.toLowerCase().includes(word) ||
-      word === `#${texture.id ?? ""}` ||
-      word === `atlas:${texture.atlas.name.toLowerCase()}` ||
+      (texture.id !== undefined && word === `#${texture.id}`) ||
+      (word.startsWith("atlas:") && word === tagOf("atlas", texture.atlas.name)) ||
       word === (isAnimated(texture) ? "is:animated" : "is:still") ||
       groups.some(({ tag, members }) => word === tag && members.has(texture.name));
     return [...this.textures.values()].filter((texture) => words.every((word) => matches(texture, word)));
   }
 }
+
+/**
+ * Returns the one word that finds the textures of an atlas or a group.
+ * @param {"atlas" | "group"} kind
+ * @param {string} name
+ */
+export const tagOf = (kind, name) => `${kind}:${name.normalize().toLowerCase().replace(/\s/g, "_")}`;
 
 /** @param {Texture} texture */
 export const isAnimated = (texture) => texture.frameCount > 1 || texture.needsTransform;

@@ -48,7 +48,9 @@ export class Transport {
   /** @type {Record<string, () => void>} */
   keys = {
     " ": () => {
-      this.clock.toggle();
+      // Paused within the first pass, a frame stays on show when a save changes the duration.
+      if (this.clock.playing) this.clock.pauseAt(this.timeline.timeAt(this.clock.time));
+      else this.clock.toggle();
       this.#onChange();
     },
     ArrowLeft: () => this.stopAt(this.#step - 1),
