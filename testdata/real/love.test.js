@@ -46,6 +46,7 @@ test("LÖVE mounts the archive and reads its pages", (t) => {
   assert.deepEqual(table.textures.map(({ name }) => name).sort(), Object.keys(art).sort());
   for (const texture of table.textures) {
     const atlas = table.atlases[texture.atlas ?? 0];
+    if (atlas.name === "mipmapped") continue; // LÖVE can't decode KTX2
     const got = texture.scales[0].frames.map((frame) => {
       const page = atlas.scales[0].pages[frame.page ?? 0];
       return cut(frame, page, entries.get(page.files[0].entry));

@@ -97,5 +97,15 @@ test("Phaser draws the export", async (t) => {
     });
     assert.deepEqual(got, { anchor: [0.25, 1], borders: [1, 2, 3, 4], muzzle: { x: 3, y: 4, angle: 90 } });
   });
+
+  await t.test("the normal map lies under its frame", async () => {
+    const got = await page.evaluate(() => {
+      const { texture, sourceIndex, cutX, cutY, width, height } = window.probe.scene.textures.getFrame("lit", "lamp");
+      const context = new OffscreenCanvas(width, height).getContext("2d");
+      context.drawImage(texture.dataSource[sourceIndex].image, -cutX, -cutY);
+      return [...context.getImageData(0, 0, width, height).data];
+    });
+    assert.deepEqual(got, art.lamp.normal.pixels);
+  });
   assertQuiet();
 });

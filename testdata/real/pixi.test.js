@@ -77,5 +77,13 @@ test("PixiJS draws the export", async (t) => {
     });
     assert.deepEqual(got, { anchor: [0.25, 1], borders: [1, 2, 3, 4], muzzle: { x: 3, y: 4, angle: 90 } });
   });
+
+  await t.test("a scaled texture keeps the art's size and borders", async () => {
+    const got = await page.evaluate(() => {
+      const button = new PIXI.NineSliceSprite({ texture: PIXI.Texture.from("button") });
+      return [button.width, button.height, button.leftWidth, button.topHeight, button.rightWidth, button.bottomHeight];
+    });
+    assert.deepEqual(got, [16, 16, 2, 4, 6, 8]);
+  });
   assertQuiet();
 });

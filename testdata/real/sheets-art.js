@@ -18,6 +18,8 @@ function paint(width, height, pixelAt) {
 
 const scrolled = (source, by) => paint(source.width, source.height, (x, y) => source.pixelAt((x - by + source.width) % source.width, y));
 
+const solid = (side) => paint(side, side, () => [0, 255, 0, 255]);
+
 const water = picture(20, 8, 8);
 
 /** By texture: its frames, how long each shows, and its keys in the manifest. */
@@ -40,6 +42,10 @@ export const art = {
   tree: { frames: [picture(12, 15, 15)], keys: { atlas: "paged" } },
   flame: { frames: [13, 14, 15].map((seed) => picture(seed, 16, 16, [1, 0, 0, 1])), seconds: [1 / 12, 1 / 12, 1 / 12], keys: { atlas: "paged" } },
   river: { source: water, frames: [0, 2, 4, 6].map((by) => scrolled(water, by)), seconds: [0.02, 0.02, 0.02, 0.02], keys: { scroll: { direction: "right", speed: 2 } } },
+  lava: { source: water, frames: [0, 2, 4, 6].map((by) => scrolled(water, by)), seconds: [0.02, 0.02, 0.02, 0.02], keys: { scroll: { direction: "right", speed: 2 }, tile: true, atlas: "tiled" } },
+  moss: { frames: [picture(16, 8, 8, [1, 1, 0, 0])], keys: { atlas: "mipmapped" } },
+  lamp: { frames: [picture(17, 6, 4)], normal: picture(18, 6, 4), keys: { atlas: "lit" } },
+  button: { source: solid(16), frames: [solid(8)], keys: { nine_slice: [2, 4, 6, 8], atlas: "half" } },
   glass: { frames: [paint(16, 2, (x, y) => [200, 16 * x, 90, 1 + 15 * x + y])], keys: { atlas: "premultiplied" } },
 };
 
@@ -47,6 +53,9 @@ export const atlases = {
   turned: { rotate: true, max_size: 32 },
   paged: { max_size: 16 },
   premultiplied: { premultiply: true },
+  mipmapped: { format: "ktx2", mipmaps: true },
+  lit: { companions: { normal: "_n" } },
+  half: { scales: [0.5] },
 };
 
 export const atlasOf = (name) => art[name].keys?.atlas ?? "default";
@@ -61,8 +70,9 @@ export function bakeArt(t, files = {}) {
     sources[name] = png(width, height, pixelAt);
     return name;
   };
-  const textures = Object.entries(art).map(([name, { source, frames, keys }]) => {
+  const textures = Object.entries(art).map(([name, { source, frames, normal, keys }]) => {
     const pictures = source || frames.length === 1 ? { source: store(source ?? frames[0]) } : { frames: frames.map(store) };
+    if (normal) sources[pictures.source.replace(".png", "_n.png")] = png(normal.width, normal.height, normal.pixelAt);
     return [name, { ...pictures, ...keys }];
   });
   const manifest = JSON.stringify({ name: "art", atlases, textures: Object.fromEntries(textures) });
