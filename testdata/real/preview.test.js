@@ -215,7 +215,7 @@ function archiveForGPU() {
 test("scales, companions, mip levels and wrapping frames are shown", async (t) => {
   const { url } = await serveBake(t, tempFolder(t, { "gpu.zip": archiveForGPU() }), "preview", "--serve", "0", "gpu.zip");
   await visit(`${url}#/textures/belt?marks=0`, async (page) => {
-    await expectTexts(page.locator("figcaption b"), "day", "normal");
+    await expectTexts(page.locator("figcaption b"), "colour", "normal");
     await press(page, "ArrowRight");
     await expectPicture(pane(page, 0), "yb gr");
     await expectPicture(pane(page, 1), "kb bb");

@@ -121,10 +121,11 @@ export class TextureView {
       return [key, this.#panes.get(key) ?? { layer, canvas: element("canvas", "backdrop"), face: element("canvas") }];
     }));
     const columns = layers.length <= 3 ? layers.length : Math.ceil(Math.sqrt(layers.length));
-    const sameAtAllLevels = !hasLevels(texture.frame(0).page) && this.#app.library.archive.levels.length > 1;
+    // A lone level is not named: by default it is "normal", like the commonest companion.
+    const title = this.#app.library.archive.levels.length === 1 ? "colour" : hasLevels(texture.frame(0).page) ? undefined : "all levels";
     render(this.#viewport.element,
       h("div.panes", { style: { "--columns": columns } }, [...this.#panes].map(([key, { layer: { level, companion }, canvas }]) =>
-        h("figure", { key }, canvas, h("figcaption", null, h("b", null, companion ?? (sameAtAllLevels ? "all levels" : level)), level && averageColor(texture, level))))),
+        h("figure", { key }, canvas, h("figcaption", null, h("b", null, companion ?? title ?? level), level && averageColor(texture, level))))),
       this.#readout, this.#viewport.buttons);
   }
 
