@@ -2,7 +2,7 @@ GO ?= go
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: build demo test test-race test-real cross lint generate freeze clean
+.PHONY: build demo test test-race test-real cross lint generate freeze release clean
 
 build:
 	$(GO) build -o bin/bake ./cmd/bake
@@ -51,3 +51,8 @@ freeze: build
 
 clean:
 	rm -rf bin dist
+
+# Packages bake for every system. VERSION defaults to what "git describe" says.
+RELEASE_DIR ?= dist
+release:
+	$(GO) run ./cmd/bake/internal/release -version '$(VERSION)' -o '$(RELEASE_DIR)'
