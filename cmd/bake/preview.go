@@ -58,13 +58,15 @@ func runPreview(c *cli.Context) error {
 }
 
 func listenForPreview(c *cli.Context) (*preview.Server, error) {
-	address := c.String("serve")
-	if !c.IsSet("serve") {
-		if server, err := preview.Listen(previewAddress); err == nil {
-			return server, nil
-		}
-		address = "0"
+	if c.IsSet("serve") {
+		return listen(c, c.String("serve"))
+	} else if server, err := preview.Listen(previewAddress); err == nil {
+		return server, nil
 	}
+	return listen(c, "0")
+}
+
+func listen(c *cli.Context, address string) (*preview.Server, error) {
 	server, err := preview.Listen(address)
 	if errors.Is(err, preview.ErrAddress) {
 		return nil, usagef(c, "--serve: %v", err)

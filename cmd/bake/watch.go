@@ -48,8 +48,8 @@ func watch(c *cli.Context) error {
 	}
 	ctx, s := interruptible(c.Context), watchSession{builder: b}
 	if c.IsSet("serve") {
-		if s.server, err = preview.Listen(c.String("serve")); err != nil {
-			return fail(c.String("serve"), "can't serve there: "+reason(err), "choose another address, such as :8081")
+		if s.server, err = listen(c, c.String("serve")); err != nil {
+			return err
 		}
 		defer s.server.Close()
 		s.print(pipeline.Diagnostic{Severity: pipeline.Info, Message: "preview at " + s.server.URL()})

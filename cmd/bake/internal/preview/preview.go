@@ -37,10 +37,11 @@ type Problem struct {
 
 // A Server serves the page and its archives. It is safe for concurrent use.
 type Server struct {
-	host   string // as the user named it
-	url    string
-	server *http.Server
-	stop   context.CancelFunc // ends the event streams
+	host     string // as the user named it
+	loopback bool
+	url      string
+	server   *http.Server
+	stop     context.CancelFunc // ends the event streams
 
 	mu       sync.Mutex
 	archives []shown       // in the order of their first update
@@ -70,7 +71,7 @@ func Listen(address string) (*Server, error) {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	s := &Server{host: host, url: urlOf(host, listener.Addr()), stop: stop, archives: []shown{}, changed: make(chan struct{})}
+	s := &Server{host: host, loopback: listener.Addr().(*net.TCPAddr).IP.IsLoopback(), url: urlOf(host, listener.Addr()), stop: stop, archives: []shown{}, changed: make(chan struct{})}
 	s.server = &http.Server{
 		Handler:           http.HandlerFunc(s.serve),
 		BaseContext:       func(net.Listener) context.Context { return ctx },

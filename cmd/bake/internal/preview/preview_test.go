@@ -85,7 +85,7 @@ func TestForeignHostIsRefused(t *testing.T) {
 	s := listen(t)
 	s.Update("a", []byte("abc"), nil)
 	for host, want := range map[string]int{
-		"localhost": 200, "LocalHost.:80": 200, "game.localhost:80": 200, "127.0.0.1:1": 200, "[::1]:80": 200, "[::1]": 200, "192.0.2.7:80": 200,
+		"localhost": 200, "LocalHost.:80": 200, "game.localhost:80": 200, "127.0.0.1:1": 200, "[::1]:80": 200, "[::1]": 200, "192.0.2.7:80": 403,
 		"other.example": 403, "other.example:80": 403, "localhost.other.example": 403, "127.0.0.1.other.example": 403, "notlocalhost": 403,
 	} {
 		for _, path := range []string{"", "events", "archive?id=a"} {
@@ -94,7 +94,7 @@ func TestForeignHostIsRefused(t *testing.T) {
 			}
 		}
 	}
-	if named := (&Server{host: "Studio.example"}); !named.answersTo("studio.example:80") || named.answersTo("other.example:80") {
+	if named := (&Server{host: "Studio.example"}); !named.answersTo("studio.example:80") || !named.answersTo("192.0.2.7") || named.answersTo("other.example:80") {
 		t.Error("a server must answer to the host that it was given, and to no other name")
 	}
 }
