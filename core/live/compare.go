@@ -1,0 +1,175 @@
+package live
+
+import (
+	"bytes"
+	"image"
+	"slices"
+
+	"example.com/bake/core/archive"
+	"example.com/bake/core/texanim"
+)
+
+// sameDescription compares all of two textures but their pixels.
+func sameDescription(a, b *archive.Texture, levels int) bool {
+	scales := a.Atlas().Scales()
+	if traitsOf(a) != traitsOf(b) || !slices.Equal(scales, b.Atlas().Scales()) || !slices.Equal(a.Atlas().Companions(), b.Atlas().Companions()) {
+		return false
+	}
+	for level := range archive.Level(levels) {
+		if a.Average(level) != b.Average(level) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(scales, func(scale float64) bool { return !sameLayout(a.Scaled(scale), b.Scaled(scale)) })
+}
+
+type traits struct {
+	id, frames                           int
+	pivotX, pivotY                       float64
+	anim                                 texanim.Animation
+	hasID, hasPivot, hasAnim             bool
+	loops, needsTransform, premultiplied bool
+}
+
+func traitsOf(t *archive.Texture) traits {
+	all := traits{frames: t.FrameCount(), loops: t.Loops(), needsTransform: t.NeedsTransform(), premultiplied: t.Atlas().Premultiplied()}
+	all.id, all.hasID = t.ID()
+	all.pivotX, all.pivotY, all.hasPivot = t.Pivot()
+	all.anim, all.hasAnim = t.Anim()
+	return all
+}
+
+func sameLayout(a, b *archive.Texture) bool {
+	bordersA, slicedA := a.NineSlice()
+	bordersB, slicedB := b.NineSlice()
+	points := a.Points()
+	if bordersA != bordersB || slicedA != slicedB || !slices.Equal(points, b.Points()) {
+		return false
+	}
+	for n := range a.FrameCount() {
+		if !samePlace(a.Frame(n), b.Frame(n)) {
+			return false
+		}
+		for _, name := range points {
+			pointA, _ := a.Point(name, n)
+			if pointB, _ := b.Point(name, n); pointA != pointB {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// samePlace reports whether the vertices and sampler that suit one frame suit the other.
+func samePlace(a, b archive.Frame) bool {
+	alike := a.Page.Size() == b.Page.Size() && a.Page.Tiles() == b.Page.Tiles() && a.Page.MipLevels() == b.Page.MipLevels()
+	a.Page = b.Page
+	return alike && a == b
+}
+
+// pixelsDiffer compares an old texture with one of e that has the same description.
+func (e *edition) pixelsDiffer(old, next *archive.Texture, levels int) (bool, error) {
+	for _, scale := range old.Atlas().Scales() {
+		old, next := old.Scaled(scale), next.Scaled(scale)
+		for n := range old.FrameCount() {
+			frame := next.Frame(n)
+			changed, err := e.differenceOf(old.Frame(n).Page, frame.Page, levels)
+			if err != nil {
+				return false, err
+			}
+			if frame.Page.Tiles() {
+				frame.Rect = image.Rectangle{Max: frame.Page.Size()}
+			}
+			if changed.touches(frame.Rect) {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
+}
+
+// A difference marks the pixels in which two pages of one size differ, at any
+// level or in any companion. It serves every texture on them, so they are
+// decoded once and not kept. It is nil for equal pages, as is each equal row.
+type difference [][]bool
+
+func (d difference) touches(r image.Rectangle) bool {
+	return d != nil && slices.ContainsFunc(d[r.Min.Y:r.Max.Y], func(row []bool) bool {
+		return row != nil && slices.Contains(row[r.Min.X:r.Max.X], true)
+	})
+}
+
+type pagePair struct {
+	old, next archive.Digest
+	size      image.Point // a damaged table may give one digest to pages of two sizes
+}
+
+func (e *edition) differenceOf(old, next *archive.Page, levels int) (difference, error) {
+	key := pagePair{old.Digest(), next.Digest(), next.Size()}
+	if key.old == key.next {
+		return nil, nil
+	}
+	if known := e.differences[key]; known != nil {
+		return known, nil
+	}
+	oldFiles, err := filesOf(old, levels)
+	if err != nil {
+		return nil, err
+	}
+	nextFiles, err := filesOf(next, levels)
+	if err != nil {
+		return nil, err
+	}
+	marks := make(difference, next.Size().Y)
+	for i := range nextFiles {
+		if i > 0 && oldFiles[i] == oldFiles[i-1] && nextFiles[i] == nextFiles[i-1] {
+			continue // one file serves every level
+		}
+		var before, after image.NRGBA
+		if err := old.ReadFile(&before, oldFiles[i], 0); err != nil {
+			return nil, err
+		}
+		if err := next.ReadFile(&after, nextFiles[i], 0); err != nil {
+			return nil, err
+		}
+		marks.mark(&before, &after)
+	}
+	e.differences[key] = marks
+	return marks, nil
+}
+
+// filesOf returns a page's file for each level, and then for each companion.
+func filesOf(page *archive.Page, levels int) ([]archive.PageFile, error) {
+	var files []archive.PageFile
+	for level := range archive.Level(levels) {
+		file, err := page.File(level)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	for _, name := range page.Atlas().Companions() {
+		file, err := page.CompanionFile(name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func (d difference) mark(a, b *image.NRGBA) {
+	width := a.Rect.Dx()
+	for y := range d {
+		rowA, rowB := a.Pix[y*a.Stride:][:4*width], b.Pix[y*b.Stride:][:4*width]
+		if bytes.Equal(rowA, rowB) {
+			continue
+		}
+		if d[y] == nil {
+			d[y] = make([]bool, width)
+		}
+		for x := range width {
+			d[y][x] = d[y][x] || [4]byte(rowA[4*x:]) != [4]byte(rowB[4*x:])
+		}
+	}
+}
