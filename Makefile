@@ -56,3 +56,7 @@ clean:
 RELEASE_DIR ?= dist
 release:
 	$(GO) run ./cmd/bake/internal/release -version '$(VERSION)' -o '$(RELEASE_DIR)'
+
+# Times bake beside its peers. For the flags: make bench BENCH=-help
+bench: build
+	$(GO) run ./cmd/bake/internal/bench $(BENCH)

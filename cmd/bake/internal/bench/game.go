@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"example.com/bake/core/archive"
+)
+
+// lookUpsManifest has one of each thing that a game asks about at a time.
+const lookUpsManifest = `textures:
+  wave: {frames: "../../images/terrain/water/water0[1-4].png"}
+  spin:
+    source: ../../images/terrain/water/water01.png
+    anim: {mode: [ANIM_ON, LOOP, SMOOTH, ROTATE], length: 6, rate: 1, render: false}
+controls:
+  sway:
+    texture: wave
+    duration: 2
+    links: {top: {expressions: ["s + 0.1 * sin(pi * time)"], s_expression_index: 1}}
+    coordinates: [{s: 0.2, t: 0}, {s: 0.2, t: 1, link: top}]
+rigs:
+  turret:
+    joints: {barrel: {}}
+    keyframes: {sweep: {barrel: {rotation: {0: [0, 0, 0], 2: [0, 90, 0]}}}}
+    sockets: {muzzle: {joint: barrel, position_offset: [2, 0, 0]}}
+`
+
+// opensPerRun makes up for the noise in so short a time.
+const opensPerRun = 20
+
+func inGame(b *bench) (r row, err error) {
+	units, unitsErr := b.newProject("cold", unitsManifest)
+	lookUps, lookUpsErr := b.newProject("game", lookUpsManifest)
+	if err := errors.Join(unitsErr, lookUpsErr); err != nil {
+		return r, err
+	}
+	for _, p := range []*project{units, lookUps} {
+		if _, err := p.build(); err != nil {
+			return r, err
+		}
+	}
+	var opens, firstTextures []cost
+	for range opensPerRun * b.runs {
+		open, firstTexture, err := timeOpen(units)
+		if err != nil {
+			return r, err
+		}
+		opens, firstTextures = append(opens, cost{Wall: open}), append(firstTextures, cost{Wall: firstTexture})
+	}
+	r.bake.cost = summarise(opens)
+	r.want(r.bake.Wall < time.Millisecond, "open in 1 ms (the first texture then takes %s)", formatTime(summarise(firstTextures).Wall))
+	allocations, err := countAllocations(lookUps)
+	r.want(allocations == 0, "no allocation for a frame, transform, coordinates or socket (is %g)", allocations)
+	return r, err
+}
+
+// timeOpen also times the first look-up, which pays for whatever opening puts off.
+func timeOpen(p *project) (open, firstTexture time.Duration, err error) {
+	start := time.Now()
+	a, err := p.open()
+	if err != nil {
+		return 0, 0, err
+	}
+	defer a.Close()
+	open = time.Since(start)
+	_, err = a.Texture("elves-wood/druid")
+	return open, time.Since(start) - open, err
+}
+
+// answers keeps the compiler from dropping the look-ups.
+var answers struct {
+	frame       archive.Frame
+	transformed bool
+	coordinates [][2]float32
+	pose        archive.Pose
+}
+
+// countAllocations returns how many allocations a thousand rounds of look-ups make.
+func countAllocations(p *project) (float64, error) {
+	a, err := p.open()
+	if err != nil {
+		return 0, err
+	}
+	defer a.Close()
+	wave, waveErr := a.Texture("wave")
+	spin, spinErr := a.Texture("spin")
+	sway, swayErr := a.Control("sway")
+	turret, turretErr := a.Rig("turret")
+	if err := errors.Join(waveErr, spinErr, swayErr, turretErr); err != nil {
+		return 0, err
+	}
+	muzzle, err := turret.Track("sweep", "muzzle")
+	if err != nil {
+		return 0, err
+	}
+	atRest := spin.TransformAt(0, 0)
+	answers.coordinates = make([][2]float32, sway.Len())
+	// The rounds are inside, because AllocsPerRun rounds its average down.
+	return testing.AllocsPerRun(10, func() {
+		for round := range 1000 {
+			now := float64(round) / 400
+			answers.frame = wave.Frame(wave.FrameAt(now))
+			answers.transformed = spin.TransformAt(now, 0) != atRest
+			answers.coordinates = sway.PageCoordinates(answers.coordinates, 0, now, answers.frame)
+			answers.pose = muzzle.At(now)
+		}
+	}), nil
+}

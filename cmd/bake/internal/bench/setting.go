@@ -1,0 +1,49 @@
+package main
+
+import (
+	"debug/buildinfo"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// describeSetting names the machine and the versions, leaving out what it can't learn.
+func (b *bench) describeSetting() string {
+	var versions []string
+	if info, err := buildinfo.ReadFile(b.bake); err == nil {
+		versions = append(versions, "bake "+info.Main.Version, info.GoVersion)
+	}
+	method := fmt.Sprintf("Times are medians of %d.", b.runs)
+	if b.peers {
+		versions = append(versions, b.peerVersions()...)
+		method += fmt.Sprintf(" A peer that takes over %v runs once. A peer's memory, bytes and occupancy are in brackets.", slowTrial)
+	}
+	return fmt.Sprintf("%s, %d cores, %s/%s; %s. %s", cpuName(), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, strings.Join(versions, ", "), method)
+}
+
+func cpuName() string {
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	if match := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); match != nil {
+		return string(match[1])
+	}
+	return "An unnamed CPU"
+}
+
+func (b *bench) peerVersions() (versions []string) {
+	if node, err := exec.Command("node", "--version").Output(); err == nil {
+		versions = append(versions, "Node "+strings.TrimSpace(string(node)))
+	}
+	var pinned struct{ Dependencies map[string]string }
+	if data, err := os.ReadFile(b.path("peers", "package.json")); err == nil && json.Unmarshal(data, &pinned) == nil {
+		for _, name := range slices.Sorted(maps.Keys(pinned.Dependencies)) {
+			versions = append(versions, name+" "+pinned.Dependencies[name])
+		}
+	}
+	return versions
+}
