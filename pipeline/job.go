@@ -1,9 +1,7 @@
 package pipeline
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +10,7 @@ import (
 	"sync"
 
 	"example.com/bake/pipeline/internal/cache"
+	"example.com/bake/pipeline/internal/plain"
 	"example.com/bake/pipeline/internal/source"
 )
 
@@ -50,7 +49,7 @@ type outcome[T any] struct {
 }
 
 // Run returns a job's result, from the cache or else by calling work. The
-// result is plain data for encoding/gob. Bad input belongs in it, not in the
+// result is plain data: no maps, and no interfaces. Bad input belongs in it, not in the
 // error, so that a failure is cached and cancels no neighbour.
 func Run[T any](b *Build, job Job, work func(*Task) (T, error)) (value T, err error) {
 	task := &Task{build: b, declared: make(map[string][]byte, len(job.Inputs)), found: map[string]bool{}}
@@ -93,12 +92,11 @@ func Run[T any](b *Build, job Job, work func(*Task) (T, error)) (value T, err er
 		if record.Key, err = task.key(key, found, false); err != nil {
 			return value, err
 		}
-		if err := save(b, key, outcome[T]{Found: found}); err != nil {
-			return value, err
-		}
+		save(b, key, outcome[T]{Found: found})
 	}
 	b.finished(record, reason)
-	return value, save(b, record.Key, outcome[T]{Value: value})
+	save(b, record.Key, outcome[T]{Value: value})
+	return value, nil
 }
 
 // ReadFile returns a file's bytes, which the caller must not change, and makes
@@ -176,22 +174,17 @@ func decode[T any](payload []byte, miss error) (value T, _ error) {
 	if miss != nil {
 		return value, miss
 	}
-	if gob.NewDecoder(bytes.NewReader(payload)).Decode(&value) != nil {
-		return *new(T), cache.ErrDamaged
+	value, err := plain.Read[T](payload)
+	if err != nil {
+		return value, cache.ErrDamaged
 	}
 	return value, nil
 }
 
-func save(b *Build, key cache.Key, value any) error {
-	if !b.engine.store.writable() {
-		return nil
+func save[T any](b *Build, key cache.Key, value T) {
+	if b.engine.store.writable() {
+		b.engine.store.put(b.ctx, key, plain.Append(nil, &value))
 	}
-	var payload bytes.Buffer
-	if err := gob.NewEncoder(&payload).Encode(value); err != nil {
-		return err
-	}
-	b.engine.store.put(b.ctx, key, payload.Bytes())
-	return nil
 }
 
 // start reports whether a job with this key runs, or has run, in this build.

@@ -1,14 +1,13 @@
 package pipeline
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/gob"
 	"fmt"
 	"slices"
 
 	"example.com/bake/pipeline/internal/cache"
+	"example.com/bake/pipeline/internal/plain"
 	"example.com/bake/pipeline/internal/source"
 )
 
@@ -16,7 +15,6 @@ import (
 // one skip hashing, say why a job ran, and stop at once if nothing changed.
 // Without it a build is slower, but no different.
 type state struct {
-	Form     int
 	Identity string
 	// Request covers all that the outcome depends on besides the sources.
 	// It is zero if that build can't be repeated, as when the disk was full.
@@ -29,9 +27,6 @@ type state struct {
 
 	uses map[string]Use // for a watcher; not saved
 }
-
-// stateForm rises when a field of state changes its meaning.
-const stateForm = 1
 
 type jobRecord struct {
 	Name         string
@@ -53,8 +48,9 @@ func (s *state) job(name string) (jobRecord, bool) {
 	return s.Jobs[i], true
 }
 
+// stateKey leaves out bake's identity, so that a new bake can say that it is new.
 func stateKey(target Target) cache.Key {
-	return sha256.Sum256([]byte("state " + absolute(target.Manifest)))
+	return sha256.Sum256([]byte(plain.Shape[state]() + absolute(target.Manifest)))
 }
 
 func (e *Engine) request(target Target) cache.Key {
@@ -65,20 +61,16 @@ func (e *Engine) request(target Target) cache.Key {
 
 func (e *Engine) loadState(target Target) *state {
 	s, miss := decode[state](e.store.getLocal(stateKey(target)))
-	if miss != nil || s.Form != stateForm {
+	if miss != nil {
 		return new(state)
 	}
 	return &s
 }
 
 func (e *Engine) saveState(target Target, s *state) {
-	if !e.store.writable() {
-		return
-	}
-	s.Form = stateForm
-	var payload bytes.Buffer
-	if gob.NewEncoder(&payload).Encode(s) == nil {
+	if e.store.writable() {
+		const usualFileBytes = 160
 		key := stateKey(target)
-		e.store.putLocal(key, cache.Seal(key, payload.Bytes()))
+		e.store.putLocal(key, cache.Seal(key, plain.Append(make([]byte, 0, usualFileBytes*len(s.Sources.Files)), s)))
 	}
 }

@@ -109,7 +109,7 @@ func (k *bakery) plan() ([]pipeline.Unit, error) {
 }
 
 func (k *bakery) assemble(table format.TextureTable) (*pipeline.Archive, error) {
-	textures, err := entry.JSON(k.build, "textures.json", table, k.effort)
+	textures, err := entry.TextureTable(k.build, "textures.json", table, k.effort)
 	if err != nil {
 		return nil, err
 	}

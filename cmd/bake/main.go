@@ -31,6 +31,7 @@ var version string
 const defaultManifest = "bake.yaml"
 
 func main() {
+	tuneCollector()
 	os.Exit(run(os.Args))
 }
 
@@ -72,7 +73,7 @@ func newApp() *cli.App {
 			"Exit codes: 0 for success, 1 for a failure, 2 for wrong usage.",
 		Commands: []*cli.Command{
 			initCommand(), buildCommand(), checkCommand(), watchCommand(),
-			inspectCommand(), extractCommand(), sampleCommand(), verifyCommand(),
+			inspectCommand(), extractCommand(), sampleCommand(), verifyCommand(), diffCommand(),
 			exportCommand(), previewCommand(), cacheCommand(), completionCommand(),
 		},
 		EnableBashCompletion:      true,

@@ -1,7 +1,7 @@
 // Package cache keeps the results of finished jobs.
 //
 // A [Key] is a digest of everything that a job depends on, and an entry is the
-// job's result behind a checksum of key and result. Entries arrive by rename
+// job's result with a checksum of key and result. Entries arrive by rename
 // and are checked when read, so a crash or a damaged file costs a rebuild but
 // never yields wrong bytes. Any number of processes may share a cache.
 package cache
@@ -11,6 +11,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+
+	"github.com/zeebo/xxh3"
 )
 
 // A Key names an entry.
@@ -27,24 +29,28 @@ var (
 // layout is the folder that entries live in. A change to their form takes a new one.
 const layout = "v1"
 
-// Seal returns the entry that holds payload under key.
+const checksumBytes = 16
+
+// Seal returns the entry that holds payload under key, by appending to payload.
 func Seal(key Key, payload []byte) []byte {
-	return append(checksum(key, payload), payload...)
+	return append(payload, checksum(key, payload)...)
 }
 
 // Unseal returns the payload of an entry, if it is whole and belongs to key.
 func Unseal(key Key, entry []byte) ([]byte, error) {
-	if len(entry) < sha256.Size || !bytes.Equal(entry[:sha256.Size], checksum(key, entry[sha256.Size:])) {
+	end := len(entry) - checksumBytes
+	if end < 0 || !bytes.Equal(entry[end:], checksum(key, entry[:end])) {
 		return nil, ErrDamaged
 	}
-	return entry[sha256.Size:], nil
+	return entry[:end], nil
 }
 
+// checksum guards against damage, so it needn't be cryptographic: whoever can
+// write an entry could work out any checksum.
 func checksum(key Key, payload []byte) []byte {
-	h := sha256.New()
-	h.Write(key[:])
-	h.Write(payload)
-	return h.Sum(nil)
+	inner := xxh3.Hash128(payload).Bytes()
+	outer := xxh3.Hash128(append(key[:], inner[:]...)).Bytes()
+	return outer[:]
 }
 
 // entryPath spreads entries over 16 folders: enough for a full cache, and few to create.

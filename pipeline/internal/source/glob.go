@@ -103,6 +103,7 @@ func (t *Tree) match(dir, pattern string) (Matches, *Error) {
 		depth = math.MaxInt
 	}
 	fault = w.visit(base, "", depth)
+	w.ahead.Wait()
 	return w.found, fault
 }
 
@@ -113,6 +114,7 @@ type walk struct {
 	above           []string        // the folders that the walk is in
 	followed        map[string]bool // links to folders, by their real place
 	found           Matches
+	ahead           sync.WaitGroup
 }
 
 func (w *walk) visit(dir, below string, depth int) *Error {
@@ -128,6 +130,9 @@ func (w *walk) visit(dir, below string, depth int) *Error {
 	prefix := strings.TrimSuffix(dir, "/") + "/"
 	if dir == "." {
 		prefix = ""
+	}
+	if depth > 0 {
+		w.listAhead(prefix, listing)
 	}
 	for _, entry := range listing.entries {
 		name := entry.Name()
@@ -149,6 +154,23 @@ func (w *walk) visit(dir, below string, depth int) *Error {
 		}
 	}
 	return nil
+}
+
+// listAhead lists a folder's subfolders from the last, while the walk matches names from the first.
+func (w *walk) listAhead(prefix string, listing *folder) {
+	var below []string
+	for _, entry := range slices.Backward(listing.entries) {
+		if entry.IsDir() && entry.Name()[0] != '.' {
+			below = append(below, prefix+entry.Name())
+		}
+	}
+	if len(below) > 1 {
+		w.ahead.Go(func() {
+			for _, dir := range below {
+				w.tree.list(dir)
+			}
+		})
+	}
 }
 
 // classify follows each link to a folder once, and never to a folder that the

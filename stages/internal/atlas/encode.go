@@ -81,7 +81,7 @@ func (k *Plan) encode(sheets []sheet, scale float64, work int64) ([]format.Page,
 // A band is some rows of a page file, with the sprites that reach them.
 type band struct {
 	top, rows int
-	sprites   []sprite
+	sprites   []*sprite
 }
 
 func (f pageFile) bands(rows int) []band {
@@ -89,7 +89,8 @@ func (f pageFile) bands(rows int) []band {
 	for i := range bands {
 		bands[i] = band{top: i * rows, rows: min(rows, f.height-i*rows)}
 	}
-	for _, s := range f.sprites {
+	for n := range f.sprites {
+		s := &f.sprites[n]
 		reach := f.style.Reach(s.Sprite)
 		for i := max(reach.Min.Y, 0) / rows; i < len(bands) && i*rows < reach.Max.Y; i++ {
 			bands[i].sprites = append(bands[i].sprites, s)

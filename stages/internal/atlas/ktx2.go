@@ -19,7 +19,7 @@ func (k *Plan) mipLevels(s sheet) int {
 // encodeKTX2 is one job a file, as a sprite's mip levels don't split into bands.
 func (k *Plan) encodeKTX2(f pageFile, work int64) (pipeline.Entry, error) {
 	defer k.build.Advance(work)
-	job := k.bandJob(f, band{rows: f.height, sprites: f.sprites})
+	job := k.bandJob(f, f.bands(f.height)[0])
 	data, err := pipeline.Run(k.build, job, func(*pipeline.Task) ([]byte, error) {
 		levels, err := k.drawLevels(f)
 		if err != nil {

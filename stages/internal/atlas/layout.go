@@ -29,16 +29,18 @@ type sprite struct {
 // A packing is an atlas's distinct images at one scale, as the packer wants
 // them: in squares of the mip levels' grid, so that every place is aligned.
 type packing struct {
-	sprites []sprite // not yet placed
-	items   []pack.Item
-	tiles   []sheet
-	index   map[frames.ImageID]int // into items or tiles
-	groups  [][]int
-	groupOf map[*Texture]int
+	sprites  []sprite // not yet placed
+	items    []pack.Item
+	tiles    []sheet
+	index    map[frames.ImageID]int // into items or tiles
+	groups   [][]int
+	groupOf  map[*Texture]int
+	ofFrames []int // what index gave for each frame of each texture in turn
 }
 
 func (k *Plan) gather(textures []*Texture, scale int) *packing {
-	p := &packing{index: make(map[frames.ImageID]int, len(textures)), groupOf: map[*Texture]int{}}
+	p := &packing{index: make(map[frames.ImageID]int, len(textures)), groupOf: map[*Texture]int{},
+		sprites: make([]sprite, 0, len(textures)), items: make([]pack.Item, 0, len(textures))}
 	var group []int
 	style := k.style()
 	for _, t := range textures {
@@ -48,8 +50,10 @@ func (k *Plan) gather(textures []*Texture, scale int) *packing {
 			s := sprite{page.Sprite{Image: f.Image}, t.Source}
 			if f.Image.Tile {
 				if !known {
-					p.index[f.Image], p.tiles = len(p.tiles), append(p.tiles, sheet{f.Image.Width, f.Image.Height, true, []sprite{s}})
+					item, p.index[f.Image] = len(p.tiles), len(p.tiles)
+					p.tiles = append(p.tiles, sheet{f.Image.Width, f.Image.Height, true, []sprite{s}})
 				}
+				p.ofFrames = append(p.ofFrames, item)
 				continue
 			}
 			if !known {
@@ -59,7 +63,7 @@ func (k *Plan) gather(textures []*Texture, scale int) *packing {
 			}
 			// Turned, an image starts from its last row, which must be on the grid too.
 			p.items[item].Upright = p.items[item].Upright || t.whole || f.Image.PeriodX > 0 || f.Image.Height%style.Align != 0
-			group = append(group, item)
+			group, p.ofFrames = append(group, item), append(p.ofFrames, item)
 		}
 		slices.Sort(group)
 		if group = slices.Compact(group); len(group) > 1 {
@@ -165,7 +169,7 @@ func (k *Plan) layOut(textures []*Texture, scale int) ([]sheet, error) {
 		rows := make([]format.Frame, t.FrameCount())
 		for i, f := range t.frames[scale] {
 			var at spot
-			if n := p.index[f.Image]; f.Image.Tile {
+			if n := p.ofFrames[i]; f.Image.Tile {
 				at = spot{len(sheets) + n, &p.tiles[n].sprites[0]}
 			} else {
 				at = spots[n][max(0, slices.IndexFunc(spots[n], func(s spot) bool { return s.page == home }))]
@@ -173,7 +177,7 @@ func (k *Plan) layOut(textures []*Texture, scale int) ([]sheet, error) {
 			rows[i] = format.Frame{Page: at.page, Rect: [4]int{at.sprite.X + f.X, at.sprite.Y + f.Y, f.Width, f.Height},
 				Offset: [2]int{f.Left, f.Top}, Size: [2]int{f.FullWidth, f.FullHeight}, Rotated: at.sprite.Rotated}
 		}
-		t.Table.Scales[scale].Frames = rows
+		t.Table.Scales[scale].Frames, p.ofFrames = rows, p.ofFrames[len(rows):]
 	}
 	return append(sheets, p.tiles...), nil
 }

@@ -54,8 +54,11 @@ func readSprites(n node) (textures []*Texture, ok bool) {
 	}
 	var files []spriteFile
 	ok = n.clean(func() { files = rule.match(n) })
-	slices.SortStableFunc(files, func(a, b spriteFile) int {
-		return cmp.Or(cmp.Compare(a.name, b.name), compareDigits(a.number, b.number))
+	slices.SortFunc(files, func(a, b spriteFile) int {
+		if a.name != b.name {
+			return strings.Compare(a.name, b.name)
+		}
+		return cmp.Or(compareDigits(a.number, b.number), strings.Compare(a.path, b.path))
 	})
 	// Globs of one rule may overlap.
 	files = slices.Compact(files)
@@ -89,6 +92,7 @@ func (r *spriteRule) match(n node) (files []spriteFile) {
 			return nil
 		}
 		matched += len(matches.Files)
+		files = slices.Grow(files, len(matches.Files))
 		base := strings.TrimSuffix(matches.Base, "/") + "/"
 		for _, file := range matches.Files {
 			if below := norm.NFC.String(strings.TrimPrefix(file, base)); !r.excludes(n.doc.dir(), file, below) {
