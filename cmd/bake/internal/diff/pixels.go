@@ -1,0 +1,103 @@
+package diff
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/bake/core/archive"
+)
+
+// A framePair is one frame of a view.
+type framePair struct {
+	*view
+	number int
+}
+
+func (p framePair) frame(side int) archive.Frame { return p.textures[side].Frame(p.number) }
+
+// needsReading is false for the same pixels of equal pages, and for a new size, which says enough.
+func (p framePair) needsReading() bool {
+	before, after := p.frame(0), p.frame(1)
+	same := before.Page.Digest() == after.Page.Digest() && before.Rect == after.Rect && before.Rotated == after.Rotated && before.Offset == after.Offset
+	return !same && before.Size == after.Size
+}
+
+func (p framePair) mark(companion string) {
+	if p.repainted == nil {
+		p.repainted = map[string]map[int]bool{}
+	}
+	if p.repainted[companion] == nil {
+		p.repainted[companion] = map[int]bool{}
+	}
+	p.repainted[companion][p.number] = true
+}
+
+// comparePixels fills in each view's repainted frames.
+func (c *comparison) comparePixels(views []*view) error {
+	var frames []framePair
+	for _, v := range views {
+		for n := range v.sharedFrames() {
+			if p := (framePair{v, n}); p.needsReading() {
+				frames = append(frames, p)
+			}
+		}
+	}
+	for _, level := range c.levels {
+		if err := c.compareColours(frames, level); err != nil {
+			return err
+		}
+	}
+	return c.compareCompanions(frames)
+}
+
+func (c *comparison) compareColours(frames []framePair, level levelPair) (err error) {
+	frames = slices.DeleteFunc(slices.Clone(frames), func(p framePair) bool { return p.repainted[""][p.number] })
+	if !level.alike() {
+		if frames, err = c.differing(frames, layer{levels: level.levels, shades: level.shades()}); err != nil {
+			return err
+		}
+	}
+	// Under a new exponent, this clears the frames of atlases without brightness.
+	frames, err = c.differing(frames, layer{levels: level.levels})
+	for _, p := range frames {
+		p.mark("")
+	}
+	return err
+}
+
+func (c *comparison) compareCompanions(frames []framePair) error {
+	byName := map[string][]framePair{}
+	for _, p := range frames {
+		for _, name := range p.textures[1].Atlas().Companions() {
+			if slices.Contains(p.textures[0].Atlas().Companions(), name) {
+				byName[name] = append(byName[name], p)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		differing, err := c.differing(byName[name], layer{companion: name})
+		if err != nil {
+			return err
+		}
+		for _, p := range differing {
+			p.mark(name)
+		}
+	}
+	return nil
+}
+
+// differing compares hashes. So each archive is read in the order of its own
+// pages, and a page is decoded once, however the frames were shuffled.
+func (c *comparison) differing(frames []framePair, l layer) ([]framePair, error) {
+	sums, err := fromBoth(c, func(side int, _ *archive.Archive) ([]uint64, error) { return l.hashFrames(frames, side) })
+	if err != nil {
+		return nil, err
+	}
+	var differing []framePair
+	for i, p := range frames {
+		if sums[0][i] != sums[1][i] {
+			differing = append(differing, p)
+		}
+	}
+	return differing, nil
+}

@@ -1,0 +1,113 @@
+package diff
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/bake/core/archive"
+	"example.com/bake/core/format"
+)
+
+func (c *comparison) compareRigs() error {
+	rigs, err := fromBoth(c, func(_ int, a *archive.Archive) ([]*archive.Rig, error) {
+		return loadAll(a.Rigs(), func(name string) (*archive.Rig, error) { return loadRig(a, name) })
+	})
+	if err != nil {
+		return err
+	}
+	for _, p := range match(rigs, (*archive.Rig).Name) {
+		record(c, Change{Kind: "rig", Name: either(p).Name()}, p, func(before, after *archive.Rig) (d details) {
+			d.value("fps", before.FPS(), after.FPS())
+			return d
+		})
+		if p[0] != nil && p[1] != nil {
+			c.compareRig(pair[*archive.Rig]{*p[0], *p[1]})
+		}
+	}
+	return nil
+}
+
+// loadRig loads the tracks too, so that no later look-up can fail.
+func loadRig(a *archive.Archive, name string) (*archive.Rig, error) {
+	rig, err := a.Rig(name)
+	if err != nil || len(rig.Sockets()) == 0 {
+		return rig, err
+	}
+	for _, clip := range rig.Clips() {
+		if _, err := rig.Track(clip.Name, rig.Sockets()[0].Name); err != nil {
+			return nil, err
+		}
+	}
+	return rig, nil
+}
+
+// caseless is for sockets and clips, which a game finds in any letter case.
+func caseless(name string) string { return strings.ToLower(strings.ToUpper(name)) }
+
+func (c *comparison) compareRig(rigs pair[*archive.Rig]) {
+	var sharedClips []pair[archive.Clip]
+	for _, p := range match(pair[[]archive.Clip]{rigs[0].Clips(), rigs[1].Clips()}, func(c archive.Clip) string { return caseless(c.Name) }) {
+		record(c, Change{Kind: "clip", Name: either(p).Name, Rig: rigs[1].Name()}, p, func(before, after archive.Clip) (d details) {
+			sharedClips = append(sharedClips, pair[archive.Clip]{before, after})
+			d.value("duration", seconds(before.Duration), seconds(after.Duration))
+			return d
+		})
+	}
+	for _, p := range match(pair[[]archive.Socket]{rigs[0].Sockets(), rigs[1].Sockets()}, func(s archive.Socket) string { return caseless(s.Name) }) {
+		record(c, Change{Kind: "socket", Name: either(p).Name, Rig: rigs[1].Name()}, p, func(before, after archive.Socket) (d details) {
+			if before.JointHash != after.JointHash {
+				d.value("joint", optional(before.Joint, before.Joint != ""), optional(after.Joint, after.Joint != ""))
+			}
+			moved := Detail{What: "track"}
+			for _, clips := range sharedClips {
+				if tracksDiffer(rigs, clips, pair[string]{before.Name, after.Name}) {
+					moved.Clips = append(moved.Clips, clips[1].Name)
+				}
+			}
+			if moved.Clips != nil {
+				d = append(d, moved)
+			}
+			return d
+		})
+	}
+}
+
+func tracksDiffer(rigs pair[*archive.Rig], clips pair[archive.Clip], sockets pair[string]) bool {
+	var tracks pair[*archive.Track]
+	for side, rig := range rigs {
+		tracks[side], _ = rig.Track(clips[side].Name, sockets[side])
+	}
+	// A clip's last sample is at its end, and off the grid of the others.
+	times := sharedTimes(pair[int]{clips[0].Samples - 1, clips[1].Samples - 1}, pair[float64]{rigs[0].FPS(), rigs[1].FPS()})
+	if seconds(clips[0].Duration) == seconds(clips[1].Duration) {
+		times = append(times, max(clips[0].Duration, clips[1].Duration))
+	}
+	return slices.ContainsFunc(times, func(time float64) bool {
+		a, b := tracks[0].At(time), tracks[1].At(time)
+		// A quaternion and its negative are one rotation.
+		sameRotation := near(a.Rotation[:], b.Rotation[:], 1) || near(a.Rotation[:], b.Rotation[:], -1)
+		return !sameRotation || !near(a.Position[:], b.Position[:], 1) || !near(a.Scale[:], b.Scale[:], 1)
+	})
+}
+
+// sharedTimes returns 0 and the other times at which both sides have a sample.
+// Between samples, another rate alone would give other values.
+func sharedTimes(samples pair[int], fps pair[float64]) []float64 {
+	times := []float64{0}
+	for i := 1; i < samples[0]; i++ {
+		time := float64(i) / fps[0]
+		if j := math.Round(time * fps[1]); j < float64(samples[1]) && math.Abs(j/fps[1]-time) < format.TimeSlack/1000 {
+			times = append(times, time)
+		}
+	}
+	return times
+}
+
+// near reports whether a is sign times b, but for the rounding of a few float32 operations.
+func near(a, b []float32, sign float64) bool {
+	const tolerance = 1e-6
+	return slices.EqualFunc(a, b, func(a, b float32) bool {
+		return math.Abs(float64(a)-sign*float64(b)) <= tolerance*max(1, math.Abs(float64(a)))
+	})
+}
