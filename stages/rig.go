@@ -40,6 +40,7 @@ func (k *bakery) rigUnit(r manifest.Rig, folder string, out *bakedTable) pipelin
 			return err
 		}
 		*out, err = k.rigEntries(r, sampled, folder)
+		out.sources = sampled.Files
 		return err
 	}}
 }

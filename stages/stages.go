@@ -53,12 +53,13 @@ type bakery struct {
 type bakedTable struct {
 	ref     format.NamedRef
 	entries []pipeline.Entry
+	sources []string
 }
 
 // describe adds to entries the table that points to them.
 func (k *bakery) describe(name, tableEntry string, table any, entries ...pipeline.Entry) (bakedTable, error) {
 	described, err := entry.JSON(k.build, tableEntry, table, k.effort)
-	return bakedTable{format.NamedRef{Name: name, Ref: entry.Ref(described)}, append(entries, described)}, err
+	return bakedTable{ref: format.NamedRef{Name: name, Ref: entry.Ref(described)}, entries: append(entries, described)}, err
 }
 
 func (k *bakery) bake() (*pipeline.Archive, error) {

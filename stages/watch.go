@@ -2,6 +2,7 @@ package stages
 
 import (
 	"bytes"
+	"slices"
 
 	"example.com/bake/core/format"
 	"example.com/bake/pipeline"
@@ -33,7 +34,13 @@ func (k *bakery) describeUses() {
 func (k *bakery) staleEntries() ([]pipeline.Entry, error) {
 	var stale []format.Stale
 	for _, kept := range k.build.Kept() {
-		stale = append(stale, format.Stale{File: kept.File, Textures: kept.Subjects, Message: kept.Reason})
+		source := format.Stale{File: kept.File, Textures: kept.Subjects, Message: kept.Reason}
+		for _, rig := range k.rigs {
+			if slices.Contains(rig.sources, kept.File) {
+				source.Rigs = append(source.Rigs, rig.ref.Name)
+			}
+		}
+		stale = append(stale, source)
 	}
 	if stale == nil {
 		return nil, nil

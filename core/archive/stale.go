@@ -1,16 +1,15 @@
 package archive
 
 import (
-	"slices"
-
 	"example.com/bake/core/format"
 )
 
-// A Stale is a source that "bake watch" couldn't read, whose textures show its
-// last good pixels.
+// A Stale is a source that "bake watch" couldn't read, whose textures or rigs
+// keep its last good content.
 type Stale struct {
 	File     string
 	Textures []string
+	Rigs     []string
 	Message  string
 }
 
@@ -26,7 +25,7 @@ func (a *Archive) Stale() ([]Stale, error) {
 	}
 	stale := make([]Stale, len(stored))
 	for i, s := range stored {
-		stale[i] = Stale{s.File, slices.Clone(s.Textures), s.Message}
+		stale[i] = Stale(s)
 	}
 	return stale, nil
 }

@@ -43,9 +43,10 @@ type NamedRef struct {
 // StaleEntry holds a list of [Stale]. Only "bake watch" writes it.
 const StaleEntry = "stale.json"
 
-// A Stale is a source that can't be read, whose textures keep its last good pixels.
+// A Stale is a source that can't be read, whose textures or rigs keep its last good content.
 type Stale struct {
 	File     string   `json:"file"`
 	Textures []string `json:"textures"`
+	Rigs     []string `json:"rigs,omitempty"`
 	Message  string   `json:"message"`
 }

@@ -20,7 +20,7 @@
 /** @typedef {{x: number, y: number, angle: number}} Point Pixels from the untrimmed frame's top left, and degrees clockwise. */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Borders */
 /** @typedef {{name: string, textures: readonly string[], frameCount: number}} Group */
-/** @typedef {{file: string, textures: readonly string[], message: string}} Stale */
+/** @typedef {{file: string, textures: readonly string[], rigs: readonly string[], message: string}} Stale */
 /** @typedef {{name: string, joint: string, jointHash: number}} Socket A world socket's joint is "". */
 /** @typedef {{name: string, duration: number, samples: number}} Clip */
 /** @typedef {boolean | number | string} Value */
@@ -175,6 +175,7 @@ class ArchiveHandle {
       records(sources, "the list").map((source) => ({
         file: text(source.file, "file"),
         textures: texts(source.textures, "textures"),
+        rigs: texts(source.rigs, "rigs"),
         message: text(source.message, "message"),
       })),
     );

@@ -26,7 +26,7 @@ import (
 func assembleCorners(t *testing.T) string {
 	var file bytes.Buffer
 	w := assembler{zip.NewWriter(&file), rand.New(rand.NewPCG(1, 2))}
-	w.addJSON(format.StaleEntry, []format.Stale{{File: "art/a.png", Textures: []string{"tile"}, Message: "the PNG is cut short"}})
+	w.addJSON(format.StaleEntry, []format.Stale{{File: "art/a.png", Textures: []string{"tile"}, Message: "the PNG is cut short"}, {File: "a.glb", Rigs: []string{"arm"}}})
 	w.addJSON(format.IndexEntry, format.Index{
 		Format:   format.Version,
 		Name:     "corners",

@@ -42,7 +42,7 @@ func dumpArchive(a *archive.Archive) map[string]any {
 	d.facts["archive"] = list{a.Name(), a.Format(), a.Levels(), names(a.Rigs()), names(a.Controls())}
 	d.facts["order"] = list{each(atlases, (*archive.Atlas).Name), each(textures, (*archive.Texture).Name)}
 	d.facts["groups"] = each(must(a.Groups()), func(g archive.Group) list { return list{g.Name, names(g.Textures), g.FrameCount} })
-	d.facts["stale"] = each(must(a.Stale()), func(s archive.Stale) list { return list{s.File, names(s.Textures), s.Message} })
+	d.facts["stale"] = each(must(a.Stale()), func(s archive.Stale) list { return list{s.File, names(s.Textures), names(s.Rigs), s.Message} })
 	for _, atlas := range atlases {
 		for n, scale := range atlas.Scales() {
 			d.atlas(fmt.Sprint("atlas ", atlas.Name(), " scale ", n), atlas.Scaled(scale))

@@ -14,8 +14,9 @@ import (
 // another, so each is freed with the last value that came from it.
 type edition struct {
 	*archive.Archive
-	data  []byte           // nil unless it came from a file
-	stale map[string]error // by texture
+	data []byte // nil unless it came from a file
+
+	staleTextures, staleRigs map[string]error
 
 	differences map[pagePair]difference // of old pages from its own; guarded by loading
 }
@@ -29,10 +30,14 @@ func newEdition(r io.ReaderAt, size int64) (*edition, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &edition{Archive: opened, stale: map[string]error{}, differences: map[pagePair]difference{}}
+	e := &edition{Archive: opened, staleTextures: map[string]error{}, staleRigs: map[string]error{}, differences: map[pagePair]difference{}}
 	for _, source := range sources {
+		reason := fmt.Errorf("%s: %s", source.File, source.Message)
 		for _, name := range source.Textures {
-			e.stale[name] = errors.Join(e.stale[name], fmt.Errorf("%s: %s", source.File, source.Message))
+			e.staleTextures[name] = errors.Join(e.staleTextures[name], reason)
+		}
+		for _, name := range source.Rigs {
+			e.staleRigs[name] = errors.Join(e.staleRigs[name], reason)
 		}
 	}
 	return e, nil

@@ -21,7 +21,7 @@
 //   - a control's variables or their values changed, so that an
 //     [archive.State] would mean something else;
 //   - its count of frames or coordinates changed; see [Options];
-//   - "bake watch" couldn't read a texture's source; see [archive.Stale].
+//   - "bake watch" couldn't read a texture's or a rig's source; see [archive.Stale].
 //
 // The next good reload clears the error.
 package live

@@ -102,7 +102,7 @@ func (t *Texture) find(e *edition) (state, error) {
 			pages.add(scaled.Frame(n).Page)
 		}
 	}
-	return state{value: found, pages: pages.list, err: e.stale[t.name]}, nil
+	return state{value: found, pages: pages.list, err: e.staleTextures[t.name]}, nil
 }
 
 func (t *Texture) compare(oldValue, nextValue any, e *edition) (changed bool, err error) {

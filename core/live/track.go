@@ -62,7 +62,7 @@ func (t *Track) find(e *edition) (state, error) {
 		return state{}, err
 	}
 	found, err := rig.Track(t.name.clip, t.name.socket)
-	return state{value: found}, err
+	return state{value: found, err: e.staleRigs[t.name.rig]}, err
 }
 
 // compare relies on a track being only its samples and their timing.

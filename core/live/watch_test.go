@@ -81,4 +81,14 @@ func TestWithBakeWatch(t *testing.T) {
 
 	g.edit("[2, 0, 0]", "[3, 0, 0]")
 	g.wantChanged(g.until("a socket's move", func() bool { return g.muzzle.Current().At(0).Position[0] == 3 }), "muzzle")
+
+	g.write("arm.gltf", []byte(`{"asset": {"version": "2.0"}, "nodes": [{"name": "hand", "translation": [0, 7, 0]}]}`))
+	g.edit("rigs:\n", "rigs:\n  arm: {source: arm.gltf, keyframes: {rest: {}}, sockets: {tip: {joint: hand}}}\n")
+	var tip *live.Track
+	g.until("a new rig", func() bool { tip, _ = g.Track("arm", "rest", "tip"); return tip != nil })
+	g.write("arm.gltf", []byte(`{"asset":`))
+	g.until("an error for a broken model", func() bool { return tip.ReloadError() != nil })
+	if g.wantError(tip.ReloadError(), "arm.gltf: "); tip.Current().At(0).Position[1] != 7 {
+		t.Errorf("the kept track is at %v", tip.Current().At(0))
+	}
 }

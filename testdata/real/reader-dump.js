@@ -110,7 +110,7 @@ const textures = await archive.textures();
 facts.set("archive", [archive.name, archive.format, archive.levels, archive.rigs, archive.controls]);
 facts.set("order", [atlases.map((atlas) => atlas.name), textures.map((texture) => texture.name)]);
 facts.set("groups", (await archive.groups()).map((group) => [group.name, group.textures, group.frameCount]));
-facts.set("stale", (await archive.stale()).map((stale) => [stale.file, stale.textures, stale.message]));
+facts.set("stale", (await archive.stale()).map((stale) => [stale.file, stale.textures, stale.rigs, stale.message]));
 for (const atlas of atlases) {
   for (const [n, scale] of atlas.scales.entries()) await dumpAtlas(`atlas ${atlas.name} scale ${n}`, atlas.scaled(scale));
 }

@@ -156,7 +156,7 @@ test("pixels that were handed out are the caller's to change", async () => {
 });
 
 test("lists stale sources", async () => {
-  const stale = [{ file: "art/lava.png", textures: ["lava"], message: "the PNG is cut short" }];
+  const stale = [{ file: "art/lava.png", textures: ["lava"], rigs: [], message: "the PNG is cut short" }];
   assert.deepEqual(await (await open(zip({ ...dot(), "stale.json": stale }))).stale(), stale);
 });
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -74,6 +75,11 @@ func (r *reader) bytes() (part []byte) {
 }
 
 func appendBytes[T string | []byte](data []byte, part T) []byte {
+	// append grows large slices by only a quarter, and would copy them again for a few more bytes.
+	const spare = 64
+	if need := len(part) + spare; cap(data)-len(data) < need {
+		data = slices.Grow(data, need+len(data))
+	}
 	return append(binary.AppendUvarint(data, uint64(len(part))), part...)
 }
 

@@ -17,8 +17,8 @@ import (
 // Effort trades time for bytes: -1 is fast, 0 the default and 1 best.
 type Effort int
 
-// DeflateLevel returns the level for tables and tracks.
-func (e Effort) DeflateLevel() int { return [...]int{1, 5, 9}[e+1] }
+// DeflateLevel returns the level for tables and tracks. On floats, 3 is smaller than 4 or 5.
+func (e Effort) DeflateLevel() int { return [...]int{1, 3, 9}[e+1] }
 
 // JSON returns a deflated entry that holds a table.
 func JSON(b *pipeline.Build, name string, table any, effort Effort) (pipeline.Entry, error) {
