@@ -79,12 +79,14 @@ func (b *bench) installPeers() error {
 			return err
 		}
 	}
-	lock, installed := filepath.Join(dir, "package-lock.json"), filepath.Join(dir, "node_modules", ".installed-lock.json")
+	lock, installed := filepath.Join(peerScripts, "package-lock.json"), filepath.Join(dir, "node_modules", ".installed-lock.json")
 	if sameFiles(lock, installed) {
 		return nil
 	}
+	// The lock lacks some optional packages for other systems. "npm ci" refuses that; "npm install" keeps
+	// the locked versions and adds what is missing.
 	// Install scripts would only download programs, such as ffmpeg, for pipes that aren't used.
-	if err := runIn(dir, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
+	if err := runIn(dir, "npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
 		return err
 	}
 	return copyFile(installed, lock)
