@@ -1,4 +1,5 @@
 // Writes every frame of each downward-scrolling texture, as one sheet a brightness level.
+// The textures are opaque, so the sheets have no alpha, which is faster and smaller.
 //
 //   node sharp-sheets.js TEXTURES OUT EXPONENT...
 
@@ -9,21 +10,21 @@ import sharp from "sharp";
 
 const side = 128;
 const columns = 16;
-const rowBytes = side * 4;
-const sheetShape = { width: columns * side, height: (side / columns) * side, channels: 4 };
+const rowBytes = side * 3;
+const sheetShape = { width: columns * side, height: (side / columns) * side, channels: 3 };
 
 /**
- * @param {Buffer} pixels RGBA
+ * @param {Buffer} pixels RGB
  * @param {number} exponent
  * @returns {Uint8Array}
  */
 function brighten(pixels, exponent) {
   const table = Uint8Array.from({ length: 256 }, (_, c) => Math.pow(c / 256, exponent) * 256);
-  return Uint8Array.prototype.map.call(pixels, (c, i) => (i % 4 === 3 ? c : table[c]));
+  return Uint8Array.prototype.map.call(pixels, (c) => table[c]);
 }
 
 /**
- * @param {Uint8Array} pixels RGBA
+ * @param {Uint8Array} pixels RGB
  * @returns {Buffer} a sheet whose cell n is the picture moved n rows down
  */
 function scrollSheet(pixels) {
@@ -41,7 +42,7 @@ function scrollSheet(pixels) {
 const [textures, out, ...exponents] = process.argv.slice(2);
 fs.mkdirSync(out, { recursive: true });
 for (const file of fs.readdirSync(textures)) {
-  const pixels = await sharp(path.join(textures, file)).ensureAlpha().raw().toBuffer();
+  const pixels = await sharp(path.join(textures, file)).removeAlpha().raw().toBuffer();
   // A texture's levels are encoded together, so that sharp has work for several cores.
   await Promise.all(
     exponents.map((exponent) =>

@@ -72,7 +72,7 @@ func tinted(source image.Image, n int) image.Image {
 		result := *indexed
 		result.Palette = make(color.Palette, len(indexed.Palette))
 		for i, c := range indexed.Palette {
-			result.Palette[i] = tint(color.NRGBAModel.Convert(c).(color.NRGBA), n)
+			result.Palette[i] = tint(straight(c), n)
 		}
 		return &result
 	}

@@ -57,10 +57,18 @@ func toNRGBA(picture image.Image) *image.NRGBA {
 	pixels := image.NewNRGBA(picture.Bounds())
 	for y := range pixels.Rect.Dy() {
 		for x := range pixels.Rect.Dx() {
-			pixels.SetNRGBA(x, y, color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA))
+			pixels.SetNRGBA(x, y, straight(picture.At(x, y)))
 		}
 	}
 	return pixels
+}
+
+// straight keeps the high byte of 16-bit samples, which the standard conversion would premultiply first.
+func straight(c color.Color) color.NRGBA {
+	if deep, ok := c.(color.NRGBA64); ok {
+		return color.NRGBA{R: uint8(deep.R >> 8), G: uint8(deep.G >> 8), B: uint8(deep.B >> 8), A: uint8(deep.A >> 8)}
+	}
+	return color.NRGBAModel.Convert(c).(color.NRGBA)
 }
 
 // A pngWriter keeps its compressor from file to file, as making one costs more than a sprite does.
