@@ -53,6 +53,8 @@ type Result struct {
 	Jobs        Jobs
 	Reasons     []Reason
 	Diagnostics []Diagnostic
+
+	unwritten bool // the archive was baked, but could not be put in place
 }
 
 // Failed reports whether any diagnostic is an error.
@@ -193,7 +195,8 @@ func (b *Build) run() (*Result, *state, error) {
 	repeatable := b.share == nil && len(b.kept) == 0
 	if !b.Failed() && archive != nil {
 		result.Archive, next.Archive = b.publish(archive)
-		repeatable = repeatable && result.Archive != nil // the next build may not meet the disk's fault
+		result.unwritten = result.Archive == nil
+		repeatable = repeatable && !result.unwritten // the next build may not meet the disk's fault
 	}
 	if err := b.ctx.Err(); err != nil && result.Archive == nil {
 		return nil, nil, err

@@ -62,7 +62,7 @@ func (e *events) follow(looks []source.Look) (added bool, _ error) {
 	return added, failed
 }
 
-// matters is false for bake's own output, and for writes to other files, such as its log.
+// matters is false for bake's own writing, and for writes to other files, such as its log.
 func (e *events) matters(event fsnotify.Event) bool {
 	name := filepath.Base(event.Name)
 	for _, names := range e.names {
@@ -70,5 +70,8 @@ func (e *events) matters(event fsnotify.Event) bool {
 			return true
 		}
 	}
-	return event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) && !source.IsClutter(name)
+	if source.IsClutter(name) {
+		return event.Has(fsnotify.Remove|fsnotify.Rename) && filepath.Ext(name) == ".zip"
+	}
+	return event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename)
 }

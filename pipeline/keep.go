@@ -105,6 +105,9 @@ func (c *copies) accept(record *source.Record) (changed, removed []string) {
 			drop(c.good, f.Path)
 			c.good[f.Path], changed = latest, append(changed, f.Path)
 			delete(c.latest, f.Path)
+		} else if good, ok := c.good[f.Path]; ok && good.digest != f.Digest {
+			drop(c.good, f.Path) // it is gone, and the build did without it
+			removed = append(removed, f.Path)
 		}
 	}
 	for _, versions := range []map[string]sourceCopy{c.good, c.latest} {

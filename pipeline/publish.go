@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -99,6 +100,7 @@ func (e *Engine) claim(path string, target Target) (other string) {
 	if other = e.outputs[key]; other != "" && absolute(other) != absolute(target.Manifest) {
 		return other
 	}
+	maps.DeleteFunc(e.outputs, func(_, manifest string) bool { return manifest == target.Manifest }) // its name may have changed
 	e.outputs[key] = target.Manifest
 	return ""
 }

@@ -17,11 +17,15 @@ type rebuild struct {
 	*watched
 	kept     map[string]string        // each file, with the reason
 	broken   map[string]source.Digest // what is on disk for those that were blamed
+	read     source.Record            // by all of its builds
 	standing []Diagnostic             // problems that are past their grace
 }
 
-// beingSaved is why a file is kept while it is moving, or broken but within its grace.
-const beingSaved = "it is still being saved"
+// Reasons for keeping a file that isn't known to be broken.
+const (
+	beingSaved = "it is still being saved" // it is moving, or within its grace
+	notWatched = "it has changed, but is not watched"
+)
 
 func (w *watched) rebuild(ctx context.Context, ready, moving map[string]bool) error {
 	r := &rebuild{watched: w, kept: map[string]string{}, broken: map[string]source.Digest{}}
@@ -32,10 +36,11 @@ func (w *watched) rebuild(ctx context.Context, ready, moving map[string]bool) er
 		if err != nil {
 			return err
 		}
-		if !result.Failed() || !r.keepBlamed(result.Diagnostics) {
-			r.conclude(result)
-			break
+		if r.resumeWatching() || result.Failed() && r.keepBlamed(result.Diagnostics) {
+			continue
 		}
+		r.conclude(result)
+		break
 	}
 	return nil
 }
@@ -67,6 +72,17 @@ func (r *rebuild) key(d Diagnostic) string {
 	return key
 }
 
+// resumeWatching reports whether a file was kept as not watched, though the manifest no longer says so.
+func (r *rebuild) resumeWatching() (resumed bool) {
+	for path, reason := range r.kept {
+		if reason == notWatched && r.last.uses[path].Watched {
+			delete(r.kept, path)
+			resumed = true
+		}
+	}
+	return resumed
+}
+
 func (r *rebuild) canKeep(path string) bool {
 	_, used := r.uses[path]
 	_, good := r.copies.good[path]
@@ -77,18 +93,20 @@ func (r *rebuild) canKeep(path string) bool {
 // keepUnready keeps the files that must not be taken, however well they decode.
 func (r *rebuild) keepUnready(ready, moving map[string]bool) {
 	tree := source.NewTree(rootOf(r.target), &r.sources)
-	for path, use := range r.uses {
-		if !r.canKeep(path) || use.Watched && !ready[path] && !moving[path] && r.held[path] == "" {
+	for path := range r.uses {
+		ignored := r.ignored[path]
+		if !ignored && !ready[path] && !moving[path] && r.held[path] == "" || !r.canKeep(path) {
 			continue
-		} else if moving[path] && use.Watched {
-			r.kept[path] = beingSaved
+		}
+		if at, recent := r.changedAt[path]; !ignored && (moving[path] || recent && r.look.Files[path] == source.Stamp{}) {
+			r.kept[path], r.retryAt = beingSaved, earlier(r.retryAt, at.Add(grace))
 			continue
 		}
 		digest, _, _ := tree.File(path).Digest()
 		if digest == r.copies.good[path].digest {
 			continue
-		} else if !use.Watched {
-			r.kept[path] = "it has changed, but is not watched"
+		} else if ignored {
+			r.kept[path] = notWatched
 			continue
 		}
 		old, lost := r.copies.good[path].bytes()
@@ -111,10 +129,22 @@ func (r *rebuild) build(ctx context.Context) (*Result, error) {
 		}
 	}
 	result, next, err := r.engine.build(ctx, r.target, previous, r.copies, r.kept)
-	if err == nil {
-		r.last, r.sources = next, next.Sources
+	if err != nil {
+		return nil, err
 	}
-	return result, err
+	r.last, r.sources, r.read = next, next.Sources, r.read.With(next.Sources)
+	if r.watching = r.read; len(next.uses) > 0 {
+		r.ignored = map[string]bool{}
+		for path, use := range next.uses {
+			if !use.Watched {
+				r.ignored[path] = true
+			}
+		}
+	}
+	if result.unwritten {
+		r.retryAt = earlier(r.retryAt, time.Now().Add(writeRetry))
+	}
+	return result, nil
 }
 
 // keepBlamed reports whether there is a changed source to blame for some error.
@@ -190,6 +220,7 @@ func (r *rebuild) accept(archive *Output) (records []Diagnostic) {
 	before, first := r.uses, r.archived.Files == nil
 	changed, removed := r.copies.accept(&r.sources)
 	wasStale := r.stale
+	r.output = archive.Path
 	r.archived, r.uses, r.stale = r.sources, r.last.uses, map[string]bool{}
 	for path := range r.kept {
 		r.stale[path] = true

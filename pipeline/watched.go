@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"maps"
+	"os"
 	"time"
 
 	"example.com/bake/pipeline/internal/source"
@@ -16,6 +17,10 @@ const (
 	burstPatience = 300 * time.Millisecond
 	// coarseTick is how long a file system with a coarse clock can hide a second save.
 	coarseTick = 2 * time.Second
+	// leavingPatience caps how long files that vanish one after another can hold up the rest.
+	leavingPatience = 3 * grace
+	// writeRetry is the pause before writing again an archive that the disk refused.
+	writeRetry = time.Second
 )
 
 // A watched is one target under a watcher. This file decides when to build; rebuild.go builds.
@@ -26,7 +31,10 @@ type watched struct {
 	copies *copies
 
 	last     *state            // of the last build, good or not
-	sources  source.Record     // what to watch: all that it read
+	sources  source.Record     // all that it read
+	watching source.Record     // and all that the failed builds before it did
+	ignored  map[string]bool   // the files that the manifest now says not to watch
+	output   string            // the archive, once there is one
 	uses     map[string]Use    // in the last good archive
 	stale    map[string]bool   // kept in it
 	held     map[string]string // kept in the last try, whether or not that wrote one
@@ -50,7 +58,13 @@ func (w *watched) each(ctx context.Context) func(int, func(int) error) error {
 }
 
 func (w *watched) poll(ctx context.Context) (source.Look, error) {
-	return source.LookAt(rootOf(w.target), &w.sources, w.each(ctx))
+	look, err := source.LookAt(rootOf(w.target), &w.watching, w.each(ctx))
+	if look.AddFolder(absolute(w.target.OutputDir)); w.output != "" {
+		if _, gone := os.Stat(w.output); gone != nil {
+			w.output, w.retryAt = "", time.Now()
+		}
+	}
+	return look, err
 }
 
 // step polls once and builds if it is time. It returns when to come back, or zero to wait for an event.
@@ -72,7 +86,7 @@ func (w *watched) step(ctx context.Context) (next time.Time, err error) {
 
 	ready, leaving := differences(w.built, look), time.Time{}
 	for path := range ready {
-		if use, used := w.uses[path]; moving[path] || used && !use.Watched {
+		if moving[path] || w.ignored[path] {
 			delete(ready, path)
 		}
 		// A file that only a glob matched may be about to come back, and the build would drop it.
@@ -90,10 +104,21 @@ func (w *watched) step(ctx context.Context) (next time.Time, err error) {
 	if w.waitingSince.IsZero() {
 		w.waitingSince = now
 	}
-	if waited := now.Sub(w.waitingSince); len(moving) > 0 && waited < burstPatience || !leaving.IsZero() && waited < grace+burstPatience {
-		return earlier(earlier(next, leaving), w.waitingSince.Add(grace+burstPatience)), nil
+	if waited := now.Sub(w.waitingSince); len(moving) > 0 && (waited < burstPatience || !w.canKeepAll(moving)) || !leaving.IsZero() && waited < leavingPatience {
+		return earlier(next, leaving), nil
 	}
 	return w.buildAndLook(ctx, ready, moving)
+}
+
+// canKeepAll is false while a manifest is being saved: half of one may well parse.
+func (w *watched) canKeepAll(moving map[string]bool) bool {
+	for path := range moving {
+		_, read := w.watching.File(path)
+		if _, isSource := w.uses[path]; read && !isSource {
+			return false
+		}
+	}
+	return true
 }
 
 // buildAndLook always asks for another poll, to catch what changed during the build.
@@ -111,7 +136,7 @@ func (w *watched) buildAndLook(ctx context.Context, ready, moving map[string]boo
 	// No poll vouches for files that only this build found, so they count as
 	// changed. That costs one more build, which does nothing.
 	unknown := source.Stamp{Size: -1}
-	for _, f := range w.sources.Files {
+	for _, f := range w.watching.Files {
 		if _, polled := w.look.Files[f.Path]; !polled {
 			w.look.Files[f.Path] = unknown
 		}

@@ -17,7 +17,7 @@ import (
 func buildFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "dist", Usage: "the `DIR` for archives"},
-		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, DefaultText: "one a core", Usage: "run `N` workers"},
+		&cli.GenericFlag{Name: "jobs", Value: new(decimal), Aliases: []string{"j"}, DefaultText: "one a core", Usage: "run `N` workers"},
 		cacheDirFlag(),
 		&cli.BoolFlag{Name: "no-cache", Usage: "neither read nor write the local cache"},
 		&cli.StringFlag{Name: "cache-size", EnvVars: []string{"BAKE_CACHE_SIZE"}, DefaultText: console.Bytes(pipeline.DefaultCacheBytes), Usage: "trim the cache to `SIZE`"},

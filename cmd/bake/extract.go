@@ -21,7 +21,7 @@ func extractCommand() *cli.Command {
 		Flags: []cli.Flag{
 			textureFlag(), levelFlag(), scaleFlag(),
 			&cli.StringFlag{Name: "companion", Usage: "the companion `NAME`, such as normal, in place of the colours"},
-			&cli.IntFlag{Name: "frame", DefaultText: "all", Usage: "only frame `N`, from 0; it wraps or clamps as in a game"},
+			&cli.GenericFlag{Name: "frame", Value: new(decimal), DefaultText: "all", Usage: "only frame `N`, from 0; it wraps or clamps as in a game"},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "the PNG `FILE` to write"},
 		},
 		Before: func(c *cli.Context) error {

@@ -24,7 +24,7 @@ func sampleCommand() *cli.Command {
 			"bake sample --rig knight --clip Idle --socket weapon --json dist/swamp.zip"),
 		Flags: []cli.Flag{
 			textureFlag(), scaleFlag(),
-			&cli.IntFlag{Name: "side", Value: texanim.AllSides, DefaultText: "the one that moves", Usage: "for an anim texture's transform, face `N`"},
+			&cli.GenericFlag{Name: "side", Value: new(decimal(texanim.AllSides)), DefaultText: "the one that moves", Usage: "for an anim texture's transform, face `N`"},
 			&cli.StringFlag{Name: "control", Usage: "a control's `NAME`"},
 			&cli.StringSliceFlag{Name: "set", Usage: "give a variable of the control a value, as `VAR=VALUE`"},
 			&cli.StringFlag{Name: "rig", Usage: "a rig's `NAME`"},

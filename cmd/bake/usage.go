@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -101,4 +103,17 @@ func takesValue(command *cli.Command, arg string) bool {
 		_, toggle := flag.(*cli.BoolFlag)
 		return !toggle && slices.Contains(flag.Names(), strings.TrimLeft(arg, "-"))
 	})
+}
+
+// A decimal is the value of a flag that takes a whole number. The flag package would read 010 as 8.
+type decimal int
+
+func (d *decimal) String() string { return strconv.Itoa(int(*d)) }
+
+func (d *decimal) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if *d = decimal(n); err != nil {
+		return errors.New("it is not a whole number")
+	}
+	return nil
 }

@@ -198,3 +198,60 @@ func TestWatchIgnoresWhatItIsToldTo(t *testing.T) {
 	w.bake("build")
 	w.shows(map[string]int{"fixed": 9}, "")
 }
+
+func TestWatchResumesWhenTold(t *testing.T) {
+	w := startWatching(t)
+	w.write("fixed.png", noisePNG(1, 9))
+	w.write("bake.yaml", strings.Replace(watchedManifest, "watch: false", "sheet: {frame_size: [9, 9]}", 1))
+	w.expect("info bake.yaml [] reloaded", "info fixed.png [fixed] reloaded")
+	w.shows(map[string]int{"fixed": 9}, "")
+}
+
+func TestWatchWaitsForANewSideFile(t *testing.T) {
+	w := startWatching(t)
+	model := `{"asset": {"version": "2.0"}, "nodes": [{"name": "n"}], "buffers": [{"uri": "%s", "byteLength": 16}],
+		"bufferViews": [{"buffer": 0, "byteLength": 16}],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 1, "type": "SCALAR"}, {"bufferView": 0, "componentType": 5126, "count": 1, "type": "VEC3"}],
+		"animations": [{"samplers": [{"input": 0, "output": 1}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}]}`
+	w.write("one.bin", string(make([]byte, 16)))
+	w.write("r.gltf", fmt.Sprintf(model, "one.bin"))
+	w.write("bake.yaml", watchedManifest+"rigs: {r: {source: r.gltf, sockets: {s: {joint: n}}}}")
+	w.expect("info bake.yaml", "info one.bin", "info r.gltf")
+	w.write("r.gltf", fmt.Sprintf(model, "two.bin"))
+	w.expect("error r.gltf")
+	w.write("two.bin", string(make([]byte, 16)))
+	w.expect("info r.gltf [] reloaded", "info two.bin", "info one.bin [] removed")
+}
+
+func TestWatchFollowsLinks(t *testing.T) {
+	w := startWatching(t)
+	for i, version := range []string{"one", "two"} {
+		w.must(os.MkdirAll(w.path("far/"+version+"/art"), 0o777))
+		w.write("far/"+version+"/art/z.png", noisePNG(1, 3+i))
+	}
+	if err := os.Symlink("one", w.path("far/current")); err != nil {
+		t.Skip("no links here:", err)
+	}
+	w.must(os.Symlink("../far/current/art", w.path("art/linked")))
+	w.expect("info art/linked/z.png [linked/z] added")
+	w.must(os.Symlink("two", w.path("far/next")))
+	w.must(os.Rename(w.path("far/next"), w.path("far/current")))
+	w.expect("info art/linked/z.png [linked/z] reloaded")
+	w.shows(map[string]int{"linked/z": 4}, "")
+}
+
+func TestWatchWritesItsArchiveWhenItCan(t *testing.T) {
+	w := startWatching(t)
+	w.must(os.Mkdir(w.path("obstacle"), 0o777))
+	for w.must(os.Remove(w.path("dist/bake.zip"))); w.read("dist/bake.zip") == ""; {
+		time.Sleep(10 * time.Millisecond)
+	}
+	for os.Rename(w.path("obstacle"), w.path("dist/bake.zip")) != nil {
+		os.Remove(w.path("dist/bake.zip"))
+	}
+	w.write("a.png", noisePNG(1, 9))
+	w.expect("error dist/bake.zip")
+	w.must(os.Remove(w.path("dist/bake.zip")))
+	w.expect("info a.png [a twin] reloaded")
+	w.shows(map[string]int{"a": 9}, "")
+}

@@ -87,6 +87,21 @@ func TestWaitingIsBounded(t *testing.T) {
 	}
 }
 
+func TestEndlessAnswerIsRefused(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Last-Modified", time.Now().UTC().Format(http.TimeFormat))
+		for r.Context().Err() == nil {
+			_, _ = w.Write(make([]byte, 1<<16))
+		}
+	}))
+	defer server.Close()
+	t.Setenv("AWS_ENDPOINT_URL_S3", server.URL)
+	s := OpenShared("s3://team", true)
+	if _, err := s.Get(t.Context(), Key{}); err == nil || !strings.Contains(s.Err().Error(), "length") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRefusalsQuoteNoCredentials(t *testing.T) {
 	const secret = "SeCrEtKeY"
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

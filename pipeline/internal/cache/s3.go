@@ -57,12 +57,15 @@ func (b *bucket) object(key Key) string { return path.Join(b.prefix, entryPath(k
 const mostEntryBytes = 2 << 30
 
 func (b *bucket) get(ctx context.Context, key Key, arrived func(n int)) ([]byte, error) {
-	body, _, _, err := b.client.GetObject(ctx, b.name, b.object(key), minio.GetObjectOptions{})
+	body, info, _, err := b.client.GetObject(ctx, b.name, b.object(key), minio.GetObjectOptions{})
 	if err != nil {
 		return nil, b.explain(err)
 	}
 	defer body.Close()
-	entry, err := io.ReadAll(io.TeeReader(io.LimitReader(body, mostEntryBytes), meter(arrived)))
+	if info.Size < 0 || info.Size > mostEntryBytes {
+		return nil, errors.New("the server sent an entry with no believable length")
+	}
+	entry, err := io.ReadAll(io.TeeReader(body, meter(arrived)))
 	return entry, b.explain(err)
 }
 

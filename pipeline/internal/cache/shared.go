@@ -58,6 +58,8 @@ type Shared struct {
 func CheckLocation(location string) error {
 	scheme, place, isURL := strings.Cut(location, "://")
 	switch {
+	case !isURL && strings.HasPrefix(strings.ToLower(location), "s3:"):
+		return errors.New("a bucket is written with two slashes, as s3://bucket/prefix")
 	case !isURL:
 	case !strings.EqualFold(scheme, "s3"):
 		return errors.New("it must be a directory or s3://bucket/prefix; for another server, set AWS_ENDPOINT_URL")

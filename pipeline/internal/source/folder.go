@@ -107,7 +107,9 @@ func (f *folder) missing(wanted, dir, name string) *Error {
 		}
 	}
 	hint := "check the path, which starts from the folder of the file that holds it"
-	if near := spell.Nearest(name, names); len(near) > 0 {
+	if strings.ContainsAny(name, "*?") {
+		hint = `this key takes one file; for a glob, use "frames" or "sprites"`
+	} else if near := spell.Nearest(name, names); len(near) > 0 {
 		hint = fmt.Sprintf("did you mean %q?", path.Join(dir, near[0]))
 	}
 	return &Error{strconv.Quote(wanted) + doesNotExist, hint}

@@ -85,6 +85,8 @@ func (t *Tree) match(dir, pattern string) (Matches, *Error) {
 	if literal, fault := t.resolve(Join(dir, pattern)); fault == nil {
 		if info, err := os.Stat(t.OSPath(literal)); err == nil && !info.IsDir() {
 			return Matches{Base: path.Dir(literal), Files: []string{literal}}, nil
+		} else if err == nil && !strings.ContainsAny(pattern, "*?[{") {
+			return Matches{}, &Error{fmt.Sprintf("%q is a folder, and so matches no file", pattern), fmt.Sprintf("write %q", path.Join(pattern, "**/*.png"))}
 		}
 	}
 	if !doublestar.ValidatePattern(pattern) {

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 )
 
+// mostLinks is as many as Linux follows in one path.
+const mostLinks = 40
+
 // A Look is the state of a build's sources on disk, without their bytes.
 type Look struct {
 	Files   map[string]Stamp // zero for one that can't be read
@@ -38,18 +41,18 @@ func LookAt(root string, record *Record, each func(n int, do func(i int) error) 
 		look.Files[f.path], look.Names[path.Base(f.onDisk)] = f.seen, true
 	}
 	for dir, listing := range t.folders {
-		look.addFolder(t.OSPath(dir))
+		look.AddFolder(t.OSPath(dir))
 		for _, entry := range listing.entries {
-			if entry.Type()&fs.ModeSymlink != 0 && look.Names[entry.Name()] {
-				look.addLink(t.OSPath(path.Join(dir, entry.Name())))
+			if entry.Type()&fs.ModeSymlink != 0 {
+				look.addLinks(t.OSPath(path.Join(dir, entry.Name())), new(mostLinks))
 			}
 		}
 	}
 	return look, nil
 }
 
-// addFolder takes the nearest one that exists.
-func (l Look) addFolder(dir string) {
+// AddFolder adds a folder, or else the nearest one above it that exists.
+func (l Look) AddFolder(dir string) {
 	for {
 		if real, err := filepath.EvalSymlinks(dir); err == nil {
 			l.Folders[real] = true
@@ -61,19 +64,23 @@ func (l Look) addFolder(dir string) {
 	}
 }
 
-// addLink follows a link step by step, since its target may be gone just now.
-func (l Look) addLink(link string) {
-	const mostLinks = 40
-	for range mostLinks {
-		target, err := os.Readlink(link)
+// addLinks adds the folders of each link on the way to a path, and of what
+// each leads to, which may be gone just now. It follows at most budget links.
+func (l Look) addLinks(path string, budget *int) {
+	for ; filepath.Dir(path) != path && *budget > 0; path = filepath.Dir(path) {
+		target, err := os.Readlink(path)
 		if err != nil {
-			return
+			continue
 		}
-		if !filepath.IsAbs(target) {
-			dir, _ := filepath.EvalSymlinks(filepath.Dir(link))
+		if *budget--; !filepath.IsAbs(target) {
+			dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
 			target = filepath.Join(dir, target)
 		}
-		l.addFolder(filepath.Dir(target))
-		l.Names[filepath.Base(target)], link = true, target
+		l.AddFolder(filepath.Dir(path))
+		l.AddFolder(filepath.Dir(target))
+		if l.Names[filepath.Base(path)] {
+			l.Names[filepath.Base(target)] = true
+		}
+		l.addLinks(filepath.Clean(target), budget)
 	}
 }

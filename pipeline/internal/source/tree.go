@@ -58,6 +58,17 @@ type GlobRecord struct {
 	Digest       Digest
 }
 
+// With returns a record of all that either saw.
+func (r Record) With(other Record) Record {
+	if len(r.Files) == 0 {
+		return other
+	}
+	both := Record{slices.Concat(other.Files, r.Files), slices.Concat(other.Globs, r.Globs)}
+	slices.SortStableFunc(both.Files, func(a, b FileRecord) int { return cmp.Compare(a.Path, b.Path) })
+	both.Files = slices.CompactFunc(both.Files, func(a, b FileRecord) bool { return a.Path == b.Path })
+	return both
+}
+
 // File finds the record of a path.
 func (r *Record) File(path string) (FileRecord, bool) {
 	i, ok := slices.BinarySearchFunc(r.Files, path, func(f FileRecord, path string) int { return cmp.Compare(f.Path, path) })

@@ -2,13 +2,11 @@ package atlas
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"example.com/bake/core/format"
 	"example.com/bake/stages/internal/frames"
 	"example.com/bake/stages/internal/manifest"
-	"example.com/bake/stages/internal/page"
 	"example.com/bake/stages/internal/problem"
 )
 
@@ -40,6 +38,7 @@ func (k *Plan) describe(source *manifest.Texture, result frames.Result) ([]*Text
 	problems := result.Problems
 	if len(result.Sequences) > 0 {
 		problems = append(problems, k.check(source, result.Sequences[0])...)
+		checkTags(source, result.Sequences[1:])
 	}
 	for _, p := range problems {
 		if len(p.Key) == 0 {
@@ -56,15 +55,20 @@ func (k *Plan) describe(source *manifest.Texture, result frames.Result) ([]*Text
 	}
 	textures := make([]*Texture, len(result.Sequences))
 	for i, s := range result.Sequences {
+		keys, name, id, picks := source, source.Name, source.ID, s.Picks
+		if i > 0 {
+			name, id = name+"/"+s.Tag, nil
+		}
+		if n := slices.IndexFunc(source.Tags, func(tag manifest.Tag) bool { return tag.Name == name }); n >= 0 {
+			if keys, id = source.Tags[n].Texture, source.Tags[n].ID; source.Tags[n].OwnDurations {
+				picks = nil
+			}
+		}
 		t := &Texture{Source: source, frames: s.Frames, whole: source.Whole() || len(s.NineSlice) > 0, Table: format.Texture{
-			Name: source.Name, ID: source.ID, Loop: *cmp.Or(source.Loop, &s.Loop) || source.Recipe.Scroll != nil,
-			Durations: durations(source, s), Average: s.Average, Pivot: source.Pivot,
+			Name: name, ID: id, Loop: *cmp.Or(keys.Loop, &s.Loop), Durations: durations(keys, s, picks), Average: s.Average, Pivot: keys.Pivot,
 		}}
 		for _, scaled := range s.Frames {
 			t.Table.Scales = append(t.Table.Scales, format.TextureScale{NineSlice: nineSlice(source, s, scaled[0]), Points: points(source, s, scaled)})
-		}
-		if i > 0 {
-			t.Table.Name, t.Table.ID = source.Name+"/"+s.Tag, nil
 		}
 		if a := s.Anim; source.Recipe.Anim != nil {
 			t.Table.Anim = &format.Anim{Mode: uint8(a.Mode), Side: a.Side, XFrames: a.XFrames, YFrames: a.YFrames,
@@ -78,65 +82,9 @@ func (k *Plan) describe(source *manifest.Texture, result frames.Result) ([]*Text
 	return textures, problems
 }
 
-// check holds the manifest's keys against the frames that the files turned out to have.
-func (k *Plan) check(t *manifest.Texture, s frames.Sequence) (problems []*problem.Problem) {
-	count := len(s.Sizes)
-	if t.Durations != nil && len(t.Durations) != count {
-		problems = append(problems, problem.Errorf("it has %d durations, but its frame count is %d", len(t.Durations), count).At("durations").Hintf(`give one for each frame, or use "fps"`))
-	}
-	for _, point := range t.Points {
-		if len(point.Places) > count {
-			problems = append(problems, problem.Errorf("point %q has %d places, but the frame count is %d", point.Name, len(point.Places), count).At("points", point.Name).Hintf("give at most one for each frame"))
-		}
-	}
-	if b := t.NineSlice; b != nil {
-		if i := slices.IndexFunc(s.Sizes, func(size [2]int) bool { return b[0]+b[2] > size[0] || b[1]+b[3] > size[1] }); i >= 0 {
-			problems = append(problems, problem.Errorf("the borders overlap on a frame of %dx%d", s.Sizes[i][0], s.Sizes[i][1]).At("nine_slice").Hintf("give their widths, as [left, top, right, bottom]"))
-		}
-	}
-	for _, scaled := range s.Frames {
-		if p := cmp.Or(k.checkFit(scaled), k.checkTiles(scaled)); p != nil {
-			return append(problems, p)
-		}
-	}
-	return problems
-}
-
-func (k *Plan) checkFit(all []frames.Frame) *problem.Problem {
-	longest := func(f frames.Frame) int { return max(f.Image.Width, f.Image.Height) }
-	largest := slices.MaxFunc(all, func(a, b frames.Frame) int { return longest(a) - longest(b) })
-	cell := k.style().Cell(page.Sprite{Image: largest.Image})
-	need := max(cell.Dx(), cell.Dy())
-	if largest.Image.Tile {
-		need = longest(largest)
-	}
-	if need <= k.PageLimit() {
-		return nil
-	}
-	what := "a frame"
-	if largest.Image.PeriodX > 0 && !largest.Image.Tile {
-		what = "its scrolling strip"
-	}
-	p := problem.Errorf(`%s of %dx%d needs a page of %d, past the limit of %d that "max_size" sets for atlas %q`,
-		what, largest.Image.Width, largest.Image.Height, need, k.PageLimit(), k.Name)
-	if need > format.MaxSide {
-		return p.Hintf("use a smaller picture")
-	}
-	return p.Hintf(`raise "max_size", or move the texture to an atlas with larger pages`)
-}
-
-func (k *Plan) checkTiles(all []frames.Frame) *problem.Problem {
-	for _, f := range all {
-		if id := f.Image; id.Tile && k.PowerOfTwo && bits.OnesCount(uint(id.Width*id.Height)) != 1 {
-			return problem.Errorf(`a tile is its own page, but %dx%d is not the "power_of_two" that atlas %q asks for`, id.Width, id.Height, k.Name).At("tile").Hintf("resize the picture, or move it to another atlas")
-		}
-	}
-	return nil
-}
-
 // durations leaves off repeats at the end, since the last holds.
-func durations(t *manifest.Texture, s frames.Sequence) []float64 {
-	all := frames.Pick(t.Durations, s.Picks)
+func durations(t *manifest.Texture, s frames.Sequence, picks []int) []float64 {
+	all := frames.Pick(t.Durations, picks)
 	if len(all) == 0 {
 		if t.FPS > 0 && t.Recipe.Anim == nil {
 			return []float64{1 / t.FPS}

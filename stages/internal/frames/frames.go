@@ -149,7 +149,7 @@ func Make(files []string, options Options, env Env) (Result, error) {
 		result.Problems = append(result.Problems, tooManyFrames(len(cels)))
 	}
 	if !problem.Failed(result.Problems) {
-		result.Sequences = m.sequences(cels, parts[0].picture)
+		result.Sequences = m.sequences(cels, parts)
 	}
 	return result, nil
 }
@@ -192,6 +192,7 @@ func (m *maker) makePart(file string, p *part) error {
 		}
 	}
 	p.picture, p.picture.Frames = picture, nil
+	m.fitMarks(file, p, picture.Frames[0].Width, picture.Frames[0].Height)
 	return err
 }
 

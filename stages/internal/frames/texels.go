@@ -1,6 +1,8 @@
 package frames
 
 import (
+	"cmp"
+
 	"example.com/bake/core/texel"
 	"example.com/bake/stages/internal/problem"
 	"example.com/bake/stages/internal/raster"
@@ -51,6 +53,23 @@ func (t Texels) sample(picture raster.Image, isColor bool) raster.Image {
 		harden(grid.Pix)
 	}
 	return grid
+}
+
+// moveMarks takes a file's points and borders to where its pixels lie on the grid.
+func (t Texels) moveMarks(picture *raster.Picture, width, height int) {
+	canvas := cmp.Or(t.Canvas, width)
+	for _, point := range picture.Points {
+		for i, place := range point.Places {
+			point.Places[i].X = (place.X + float64(t.Offset[0])) * float64(t.Size) / float64(canvas)
+			point.Places[i].Y = (place.Y + float64(t.Offset[1])) * float64(t.Size) / float64(canvas)
+		}
+	}
+	if b := picture.NineSlice; b != nil {
+		margins := [4]int{t.Offset[0], t.Offset[1], canvas - t.Offset[0] - width, canvas - t.Offset[1] - height}
+		for side, margin := range margins {
+			b[side] = (2*(b[side]+margin)*t.Size + canvas) / (2 * canvas)
+		}
+	}
 }
 
 // harden makes each pixel a texel: opaque and not black, or a hole.

@@ -164,8 +164,8 @@ func (a *Atlas) check(given map[string]node) (ok bool) {
 		}
 	}
 	refuse(2*a.Extrude >= a.PageLimit(), "extrude", problem.Errorf(`"extrude" is %d, which leaves no room on a page with "max_size" %d`, a.Extrude, a.MaxSize).Hintf("extrude by 1 or 2"))
-	refuse(a.mipmaps && a.Format != "ktx2", "mipmaps", problem.Errorf(`"mipmaps" needs "format: ktx2", as a PNG can't hold them`).Hintf("set that, or let the engine make them"))
-	refuse(a.Rotate && len(a.Companions) > 0, "rotate", problem.Errorf(`"rotate" and "companions" can't be used together, as it would turn the normals`).Hintf(`set "rotate: false"`))
+	refuse(a.mipmaps && a.Format != "ktx2", "mipmaps", problem.Errorf(`"mipmaps" needs "format: ktx2", as the PNG pages of atlas %q can't hold them`, a.Name).Hintf(`set that, or "mipmaps: false"`))
+	refuse(a.Rotate && len(a.Companions) > 0, "rotate", problem.Errorf(`"rotate" and "companions" can't be used together, as it would turn the normals of atlas %q`, a.Name).Hintf(`set "rotate: false"`))
 	return ok
 }
 

@@ -52,28 +52,28 @@ func (o AtlasOptions) WithCompanions(sources []string) []string {
 }
 
 // dropCompanions takes the files that are some source's companion out of what
-// globs matched. One whose source is absent stays a sprite, and isn't lost.
+// globs matched. One stays a sprite if its source is absent, or it has an entry.
 func dropCompanions(atlases []*Atlas) []*Atlas {
 	companions := map[string]bool{}
 	for _, a := range atlases {
-		for _, c := range a.Companions {
-			for _, t := range a.Textures {
+		if len(a.Companions) == 0 {
+			continue
+		}
+		for _, t := range a.Textures {
+			own := map[string]bool{}
+			for _, c := range a.Companions {
 				for _, file := range t.Files {
-					companions[c.File(file)] = true
+					own[c.File(file)], companions[c.File(file)] = true, true
 				}
+			}
+			if t.globbed || t.FilesKey == "files" {
+				t.Files = slices.DeleteFunc(t.Files, func(file string) bool { return own[file] })
 			}
 		}
 	}
-	if len(companions) == 0 {
-		return atlases
-	}
 	return slices.DeleteFunc(atlases, func(a *Atlas) bool {
 		a.Textures = slices.DeleteFunc(a.Textures, func(t *Texture) bool {
-			others := slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return companions[file] })
-			if len(others) > 0 {
-				t.Files = others
-			}
-			return len(others) == 0 && t.FilesKey == "files"
+			return t.FilesKey == "files" && t.override.doc == nil && !slices.ContainsFunc(t.Files, func(file string) bool { return !companions[file] })
 		})
 		return len(a.Textures) == 0
 	})

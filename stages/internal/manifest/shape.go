@@ -113,7 +113,13 @@ func numberIn(least, most float64, whole bool) shape[float64] {
 	}}
 }
 
-func plain(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+// plain writes a number in plain digits, unless there would be a page of them.
+func plain(value float64) string {
+	if text := strconv.FormatFloat(value, 'f', -1, 64); len(text) < 32 {
+		return text
+	}
+	return strconv.FormatFloat(value, 'g', -1, 64)
+}
 
 func number(least, most float64) shape[float64] { return numberIn(least, most, false) }
 

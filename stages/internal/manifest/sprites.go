@@ -6,36 +6,26 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
-	"example.com/bake/pipeline"
 	"example.com/bake/stages/internal/problem"
 )
 
 type spriteRule struct {
 	TextureOptions
 	files      []node
-	exclude    []string
+	exclude    []*exclusion
 	prefix     string
 	animations bool
 }
 
 var spriteKeys = object[spriteRule]{"a sprite rule", append([]field[spriteRule]{
 	required(key("files", listOf(later(pattern.schema)), func(r *spriteRule) *[]node { return &r.files }, "A glob, such as art/**/*.png. Each file is named by its path below the glob's fixed part, less extension.")),
-	key("exclude", listOf(exclusion), func(r *spriteRule) *[]string { return &r.exclude }, "Globs for files to leave out, from this file's folder or from the fixed part."),
+	key("exclude", exclusions, func(r *spriteRule) *[]*exclusion { return &r.exclude }, "Globs for files or folders to leave out, from this file's folder or from the fixed part."),
 	key("prefix", text, func(r *spriteRule) *string { return &r.prefix }, "Text to put before every name."),
 	key("animations", boolean, func(r *spriteRule) *bool { return &r.animations }, `Make run_1.png, run-2.png and run3.png the frames of one texture, "run". Default: false.`),
 }, embedded(optionKeys, func(r *spriteRule) *TextureOptions { return &r.TextureOptions })...)}
-
-var exclusion = shape[string]{pattern.schema, func(n node) string {
-	written := norm.NFC.String(pattern.read(n))
-	if !doublestar.ValidatePattern(written) {
-		n.mustBe("a glob", "close each [ and {")
-	}
-	return path.Clean(written)
-}}
 
 // A spriteFile is one file that a rule matched.
 type spriteFile struct {
@@ -74,7 +64,7 @@ func readSprites(n node) (textures []*Texture, ok bool) {
 			continue
 		}
 		block = append(block, Texture{Place: Place{kind: "texture", name: f.name, own: n}, Name: f.name, Files: []string{f.path}, FilesKey: "files",
-			TextureOptions: &rule.TextureOptions, atlas: atlasFor(rule.atlasPattern, f.folder)})
+			TextureOptions: &rule.TextureOptions, atlas: atlasFor(rule.atlasPattern, f.folder), folder: f.folder})
 		textures = append(textures, &block[len(block)-1])
 	}
 	return textures, ok
@@ -95,10 +85,13 @@ func (r *spriteRule) match(n node) (files []spriteFile) {
 		files = slices.Grow(files, len(matches.Files))
 		base := strings.TrimSuffix(matches.Base, "/") + "/"
 		for _, file := range matches.Files {
-			if below := norm.NFC.String(strings.TrimPrefix(file, base)); !r.excludes(n.doc.dir(), file, below) {
+			if below := norm.NFC.String(strings.TrimPrefix(file, base)); !r.excludes(file, below) {
 				files = append(files, r.name(file, below, matches.Base))
 			}
 		}
+	}
+	for _, e := range r.exclude {
+		e.checkUsed()
 	}
 	if len(files) == 0 {
 		n.report(problem.Errorf(`the rule is left with none of its %d files`, matched).Hintf(`check "files" and "exclude"`))
@@ -106,10 +99,11 @@ func (r *spriteRule) match(n node) (files []spriteFile) {
 	return files
 }
 
-func (r *spriteRule) excludes(dir, file, below string) bool {
-	return slices.ContainsFunc(r.exclude, func(pattern string) bool {
-		return doublestar.MatchUnvalidated(pattern, below) || doublestar.MatchUnvalidated(pipeline.Join(dir, pattern), norm.NFC.String(file))
-	})
+func (r *spriteRule) excludes(file, below string) (excluded bool) {
+	for _, e := range r.exclude {
+		excluded = e.excludes(file, below) || excluded
+	}
+	return excluded
 }
 
 func (r *spriteRule) name(file, below, base string) spriteFile {

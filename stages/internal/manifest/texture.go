@@ -10,7 +10,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"example.com/bake/core/format"
-	"example.com/bake/pipeline/spell"
 	"example.com/bake/stages/internal/frames"
 	"example.com/bake/stages/internal/problem"
 )
@@ -22,9 +21,17 @@ type Texture struct {
 	ID       *int
 	Files    []string // one source, or the frames in play order
 	FilesKey string   // the key that named them
+	Tags     []Tag    // those that have an entry
 	*TextureOptions
 
-	atlas string
+	atlas, folder string
+	globbed       bool // its frames came from a glob
+}
+
+// A Tag is an entry for one tag of a texture's file.
+type Tag struct {
+	*Texture
+	OwnDurations bool // they count its own frames, and not the file's
 }
 
 // TextureOptions are the keys that textures and sprite rules have in common.
@@ -102,7 +109,9 @@ var texels = shape[*frames.Texels]{anyOf(boolean.schema, texelKeys.schema()), fu
 	grid := frames.Texels{Size: 128}
 	if n.value.Kind == yaml.MappingNode {
 		texelKeys.apply(n, &grid)
-	} else if !boolean.read(n) {
+	} else if on, ok := parseBool(n); !ok {
+		n.mustBe("true, false or a set of keys", "write true, or keys such as {size: 64}")
+	} else if !on {
 		return nil
 	}
 	return &grid
@@ -155,10 +164,8 @@ func (o *TextureOptions) settle(given map[string]node) {
 		n.mustBe("a list of seconds", "give one for each frame, or remove the key")
 	}
 	o.checkAnim(given)
-	if _, scrolls := given["scroll"]; scrolls && o.Loop != nil && !*o.Loop {
-		if n, ok := given["loop"]; ok {
-			n.report(problem.Errorf(`a texture with "scroll" always loops`).Hintf(`remove "loop"`))
-		}
+	if n := cmp.Or(given["loop"], given["scroll"]); n.doc != nil && o.Recipe.Scroll != nil && o.Loop != nil && !*o.Loop {
+		n.report(problem.Errorf(`a texture with "scroll" always loops`).Hintf(`set "loop: true", or remove it`))
 	}
 }
 
@@ -170,15 +177,22 @@ func (l *loader) textures() []*Texture {
 		all, l.partial = append(all, sprites...), l.partial || !ok
 	}
 	sortTextures(all)
-	sprites, allSprites := all, !l.partial
+	sprites, allRules, faulty := all, !l.partial, map[string]bool{}
+	var tags []node
 	for _, n := range unique("texture", l.all.textures) {
-		if n.value.Kind == yaml.MappingNode && !n.has("source") && !n.has("frames") || isNull(n.value) {
-			l.partial = !override(n, sprites, allSprites) || l.partial
-		} else if t, ok := readTexture(n); ok {
-			all = append(all, t)
+		ok := true
+		if n.value.Kind != yaml.MappingNode && !isNull(n.value) || n.has("source") || n.has("frames") {
+			var t *Texture
+			if t, ok = readTexture(n); ok {
+				all = append(all, t)
+			}
+		} else if sprite := find(n.name, sprites); sprite != nil {
+			ok = override(n, sprite)
 		} else {
-			l.partial = true
+			tags = append(tags, n)
 		}
+		l.partial = l.partial || !ok
+		faulty[n.name] = !ok
 	}
 	sortTextures(all)
 	all = slices.CompactFunc(all, func(second, first *Texture) bool {
@@ -188,7 +202,17 @@ func (l *loader) textures() []*Texture {
 		}
 		return second.Name == first.Name
 	})
-	checkIDs(all)
+	owners := slices.Clone(all)
+	for _, n := range tags {
+		source, _, _ := strings.Cut(n.name, "/")
+		l.partial = !overrideTag(n, all, allRules && !faulty[source]) || l.partial
+	}
+	for _, t := range all {
+		for _, tag := range t.Tags {
+			owners = append(owners, tag.Texture)
+		}
+	}
+	checkIDs(owners)
 	return all
 }
 
@@ -209,41 +233,13 @@ func readTexture(n node) (*Texture, bool) {
 	})
 	t := &Texture{Place: Place{kind: "texture", name: n.name, own: n}, Name: n.name, ID: entry.id, Files: entry.frames, FilesKey: "frames",
 		TextureOptions: &entry.TextureOptions, atlas: cmp.Or(entry.atlasPattern, defaultAtlas)}
+	if list, ok := n.child("frames"); ok {
+		t.globbed = slices.ContainsFunc(list.items(), func(item node) bool { return isGlob(item.value.Value) })
+	}
 	if entry.source != "" {
 		t.Files, t.FilesKey = []string{entry.source}, "source"
 	}
 	return t, ok
-}
-
-// override applies an entry that has no source to the sprite of its name.
-func override(n node, sprites []*Texture, allSprites bool) (ok bool) {
-	var entry textureEntry
-	t := find(n.name, sprites)
-	found := t != nil
-	if found {
-		entry.TextureOptions = *t.TextureOptions
-	}
-	var given map[string]node
-	if !n.clean(func() { given = textureKeys.apply(n, &entry); entry.settle(given) }) || !found && !allSprites {
-		return false
-	}
-	if !found {
-		names := make([]string, len(sprites))
-		for i, sprite := range sprites {
-			names[i] = sprite.Name
-		}
-		hint := `add "source" or "frames"`
-		if near := spell.Nearest(n.name, names); len(near) > 0 {
-			hint += "; or " + spell.Hint(n.name, near)
-		}
-		n.reportKey(problem.Errorf("texture %q has no source, and no sprite has that name", n.name).Hintf("%s", hint))
-		return false
-	}
-	t.ID, t.TextureOptions, t.override = entry.id, &entry.TextureOptions, n
-	if _, ok := given["atlas"]; ok {
-		t.atlas = entry.atlasPattern
-	}
-	return true
 }
 
 func checkIDs(textures []*Texture) {

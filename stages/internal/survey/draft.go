@@ -67,37 +67,62 @@ func (f Found) writeSprites(w *strings.Builder) {
 	w.WriteString("\n# One texture for each file, named by its path less the extension.\nsprites:\n")
 	fmt.Fprintf(w, "  - files: %s\n", quote(path.Join(base, "**/*."+suffix)))
 
-	twins := f.twins()
-	if excluded := slices.Compact(slices.Concat(f.Broken, twins)); len(excluded) > 0 {
-		w.WriteString("    exclude:\n")
-		for _, file := range excluded {
-			if strings.HasSuffix(file, "/") {
-				fmt.Fprintf(w, "      - %s\n", quote(file+"**"))
-			} else {
-				fmt.Fprintf(w, "      - %s\n", quote(literal(file)))
-			}
+	twins, names := f.twins(base)
+	var excluded []string
+	for _, file := range slices.Concat(f.Broken, twins) {
+		if matched := slices.Contains(extensions, path.Ext(file)[1:]) && (base == "." || strings.HasPrefix(file, base+"/")); !matched {
+			continue
+		} else if top, _, _ := strings.Cut(file, "/"); slices.Contains(notSources, top) {
+			file = top
 		}
+		excluded = append(excluded, file)
+	}
+	if len(excluded) > 0 {
+		w.WriteString("    exclude:\n")
+	}
+	for _, file := range slices.Compact(excluded) {
+		fmt.Fprintf(w, "      - %s\n", quote("./"+literal(file)))
 	}
 	w.WriteString("    # animations: true  # run_1.png, run_2.png and so on become the texture \"run\"\n")
 	w.WriteString("    # atlas: \"{dir}\"    # one atlas for each folder\n")
 	if len(twins) > 0 {
 		w.WriteString("\n# These would share a name with another file.\ntextures:\n")
 	}
-	for _, file := range twins {
-		fmt.Fprintf(w, "  %s: %s\n", quote(strings.TrimPrefix(file, base+"/")), quote(file))
+	for i, file := range twins {
+		fmt.Fprintf(w, "  %s: %s\n", quote(names[i]), quote(file))
 	}
 }
 
-// twins returns each image that differs from an earlier one only by its extension.
-func (f Found) twins() (twins []string) {
+// twins returns each image whose name, or a tag's, an earlier one has taken, and a free name for it.
+func (f Found) twins(base string) (files, names []string) {
 	taken := map[string]bool{}
-	for _, image := range f.Images {
-		if taken[stem(image.Path)] {
-			twins = append(twins, image.Path)
+	take := func(image Image, name string) bool {
+		made := []string{name}
+		for _, tag := range image.Tags {
+			made = append(made, name+"/"+tag)
 		}
-		taken[stem(image.Path)] = true
+		if slices.ContainsFunc(made, func(name string) bool { return taken[name] }) {
+			return false
+		}
+		for _, name := range made {
+			taken[name] = true
+		}
+		return true
 	}
-	return twins
+	var twins []Image
+	for _, image := range f.Images {
+		if !take(image, stem(strings.TrimPrefix(image.Path, base+"/"))) {
+			twins = append(twins, image)
+		}
+	}
+	for _, image := range twins {
+		name := norm.NFC.String(strings.TrimPrefix(image.Path, base+"/"))
+		for !take(image, name) {
+			name += "_"
+		}
+		files, names = append(files, image.Path), append(names, name)
+	}
+	return files, names
 }
 
 func (m Model) write(w *strings.Builder, name string) {

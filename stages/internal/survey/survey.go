@@ -23,6 +23,7 @@ type Found struct {
 type Image struct {
 	Path    string
 	Longest int // side
+	Tags    []string
 }
 
 // A Model is a glTF file that reads.
@@ -60,7 +61,7 @@ func (f *Found) add(file string, read func(string) ([]byte, error)) error {
 	isImage := slices.Contains(decode.Extensions, extension)
 	if top, _, _ := strings.Cut(file, "/"); slices.Contains(notSources, top) {
 		if isImage {
-			f.Broken = []string{top + "/"}
+			f.Broken = []string{file}
 		}
 		return nil
 	}
@@ -80,7 +81,11 @@ func (f *Found) add(file string, read func(string) ([]byte, error)) error {
 	}
 	picture, err := new(decode.Decoder).Decode(file, data)
 	if err == nil {
-		f.Images, f.Broken = []Image{{file, max(picture.Frames[0].Width, picture.Frames[0].Height)}}, nil
+		image := Image{Path: file, Longest: max(picture.Frames[0].Width, picture.Frames[0].Height)}
+		for _, tag := range picture.Tags {
+			image.Tags = append(image.Tags, tag.Name)
+		}
+		f.Images, f.Broken = []Image{image}, nil
 	}
 	return err
 }
