@@ -87,23 +87,18 @@ func (p *parser) parse() error {
 	p.take(len("GIF89a"))
 	p.Width, p.Height = p.takeNumber(), p.takeNumber()
 	p.global = p.takePalette(p.take(3)[0])
-	for whole := false; !p.short; {
-		if len(p.rest) == 0 && whole {
-			p.Warnings = append(p.Warnings, fmt.Sprintf("it stops after frame %d without an end marker, so later frames may be missing", len(p.Frames)))
-			return nil
-		}
+	// Without its end marker, nothing shows that the file has all its frames.
+	for !p.short {
 		switch block := p.take(1)[0]; block {
 		case blockPadding:
 		case blockTrailer:
 			return nil
 		case blockExtension:
 			p.addExtension(p.take(1)[0], p.takeSubBlocks())
-			whole = false
 		case blockImage:
 			if err := p.addFrame(); err != nil {
 				return err
 			}
-			whole = true
 		default:
 			return format.Damagedf("it has a block of the unknown kind 0x%02x", block)
 		}

@@ -74,7 +74,7 @@ func cases() []ct.Case {
 			Name: "later frame past the screen", Data: file(1, 1, repeats(0), dot, frame(0, 0, 2, 2, 1, 2, 2, 2)),
 			Want: red, Then: []raster.Image{ct.Image(1, g)}, Durations: tenths, Warning: "frame 2 reaches past",
 		},
-		{Name: "no trailer", Data: still[:len(still)-1], Want: red, Warning: "without an end marker"},
+		{Name: "no trailer", Data: still[:len(still)-1], Error: "cut short"},
 		{Name: "no frames", Data: file(1, 1), Error: "no frames"},
 		{Name: "no palette", Data: ct.Little("GIF87a\x01\x00\x01\x00\x00\x00\x00", dot, ";"), Error: "no palette"},
 		{Name: "too few pixels", Data: file(2, 1, frame(0, 0, 2, 1, 0)), Error: "before the last row"},
