@@ -30,22 +30,6 @@ func plainPredict(f filter, left, above, corner int) int {
 	return 0
 }
 
-func TestPaethOnAllBytes(t *testing.T) {
-	const lanes = 0x0001000100010001
-	for left := range 256 {
-		for above := range 256 {
-			for corner := 0; corner < 256; corner += 4 {
-				got := paethLanes(uint64(left)*lanes, uint64(above)*lanes, uint64(corner)*lanes+0x0003000200010000)
-				for lane := range 4 {
-					if want := plainPredict(paeth, left, above, corner+lane); int(uint16(got>>(16*lane))) != want {
-						t.Fatalf("paeth(%d, %d, %d) isn't %d", left, above, corner+lane, want)
-					}
-				}
-			}
-		}
-	}
-}
-
 func TestFiltersFollowTheSpecification(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := pixelSize * rapid.IntRange(1, 9).Draw(t, "width")
@@ -70,10 +54,4 @@ func TestFiltersFollowTheSpecification(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestMagnitude(t *testing.T) {
-	if got := magnitude([]byte{0, 1, 255, 127, 128, 129, 2, 254}); got != 388 {
-		t.Errorf("got %d, want 388", got)
-	}
 }

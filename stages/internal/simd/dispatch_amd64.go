@@ -105,3 +105,31 @@ func unfilterPaeth(dst, src, above []byte, step int) {
 		unfilterPaethPlain(dst, src, above, step, done)
 	}
 }
+
+func applyFilter(f Filter, dst, row, above []byte) {
+	if !hasAVX2 || len(row) <= 4*lanes {
+		applyFilterPlain(f, dst, row, above)
+		return
+	}
+	applyFilterPlain(f, dst, row[:4], above) // the first pixel has none to its left
+	switch f {
+	case FilterSub:
+		filterSubAVX2(dst, row, above)
+	case FilterUp:
+		filterUpAVX2(dst, row, above)
+	case FilterAverage:
+		filterAverageAVX2(dst, row, above)
+	default:
+		filterPaethAVX2(dst, row, above)
+	}
+}
+
+func magnitude(data []byte) (sum int) {
+	// The sum of a span fits in 32 bits.
+	const block, span = 32, 1 << 20
+	for hasAVX2 && len(data) >= block {
+		size := min(len(data)&^(block-1), span)
+		sum, data = sum+int(magnitudeAVX2(data[:size])), data[size:]
+	}
+	return sum + magnitudePlain(data)
+}

@@ -13,3 +13,7 @@ func copyVisible(dst, src []byte) { copyVisiblePlain(dst, src) }
 func weightedSums(pix []byte) (r, g, b, a uint64) { return weightedSumsPlain(pix) }
 
 func unfilterPaeth(dst, src, above []byte, step int) { unfilterPaethPlain(dst, src, above, step, 0) }
+
+func applyFilter(f Filter, dst, row, above []byte) { applyFilterPlain(f, dst, row, above) }
+
+func magnitude(data []byte) int { return magnitudePlain(data) }

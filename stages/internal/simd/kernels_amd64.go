@@ -41,3 +41,28 @@ func weightedSumsAVX2(pix []byte) (red uint32, green uint32, blue uint32, alpha 
 //
 //go:noescape
 func unfilterPaethAVX2(dst []byte, src []byte, above []byte, step int)
+
+// filterSubAVX2 filters all but the first of nine pixels or more.
+//
+//go:noescape
+func filterSubAVX2(dst []byte, row []byte, above []byte)
+
+// filterUpAVX2 filters all but the first of nine pixels or more.
+//
+//go:noescape
+func filterUpAVX2(dst []byte, row []byte, above []byte)
+
+// filterAverageAVX2 filters all but the first of nine pixels or more.
+//
+//go:noescape
+func filterAverageAVX2(dst []byte, row []byte, above []byte)
+
+// filterPaethAVX2 filters all but the first of nine pixels or more.
+//
+//go:noescape
+func filterPaethAVX2(dst []byte, row []byte, above []byte)
+
+// magnitudeAVX2 takes one or more blocks of 32 bytes.
+//
+//go:noescape
+func magnitudeAVX2(data []byte) uint32

@@ -280,3 +280,162 @@ pixel:
 	CMPQ      DI, BX
 	JLT       pixel
 	RET
+
+// func filterSubAVX2(dst []byte, row []byte, above []byte)
+// Requires: AVX, AVX2
+TEXT ·filterSubAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ row_base+24(FP), CX
+	MOVQ above_base+48(FP), DX
+	MOVQ row_len+32(FP), DX
+	MOVQ $0x00000004, BX
+	SUBQ $0x20, DX
+
+pixels:
+	VMOVDQU (CX)(BX*1), Y0
+	VPSUBB  -4(CX)(BX*1), Y0, Y0
+	VMOVDQU Y0, (AX)(BX*1)
+	ADDQ    $0x20, BX
+	CMPQ    BX, DX
+	JLT     pixels
+	VMOVDQU (CX)(DX*1), Y0
+	VPSUBB  -4(CX)(DX*1), Y0, Y0
+	VMOVDQU Y0, (AX)(DX*1)
+	VZEROUPPER
+	RET
+
+// func filterUpAVX2(dst []byte, row []byte, above []byte)
+// Requires: AVX, AVX2
+TEXT ·filterUpAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ row_base+24(FP), CX
+	MOVQ above_base+48(FP), DX
+	MOVQ row_len+32(FP), BX
+	MOVQ $0x00000004, SI
+	SUBQ $0x20, BX
+
+pixels:
+	VMOVDQU (CX)(SI*1), Y0
+	VPSUBB  (DX)(SI*1), Y0, Y0
+	VMOVDQU Y0, (AX)(SI*1)
+	ADDQ    $0x20, SI
+	CMPQ    SI, BX
+	JLT     pixels
+	VMOVDQU (CX)(BX*1), Y0
+	VPSUBB  (DX)(BX*1), Y0, Y0
+	VMOVDQU Y0, (AX)(BX*1)
+	VZEROUPPER
+	RET
+
+// func filterAverageAVX2(dst []byte, row []byte, above []byte)
+// Requires: AVX, AVX2
+TEXT ·filterAverageAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ row_base+24(FP), CX
+	MOVQ above_base+48(FP), DX
+	MOVQ row_len+32(FP), BX
+	MOVQ $0x00000004, SI
+	SUBQ $0x20, BX
+
+pixels:
+	VMOVDQU  (CX)(SI*1), Y0
+	VPCMPEQB Y1, Y1, Y1
+	VPXOR    -4(CX)(SI*1), Y1, Y2
+	VPXOR    (DX)(SI*1), Y1, Y3
+	VPAVGB   Y2, Y3, Y2
+	VPXOR    Y1, Y2, Y2
+	VPSUBB   Y2, Y0, Y0
+	VMOVDQU  Y0, (AX)(SI*1)
+	ADDQ     $0x20, SI
+	CMPQ     SI, BX
+	JLT      pixels
+	VMOVDQU  (CX)(BX*1), Y0
+	VPCMPEQB Y1, Y1, Y1
+	VPXOR    -4(CX)(BX*1), Y1, Y2
+	VPXOR    (DX)(BX*1), Y1, Y3
+	VPAVGB   Y2, Y3, Y2
+	VPXOR    Y1, Y2, Y2
+	VPSUBB   Y2, Y0, Y0
+	VMOVDQU  Y0, (AX)(BX*1)
+	VZEROUPPER
+	RET
+
+// func filterPaethAVX2(dst []byte, row []byte, above []byte)
+// Requires: AVX, AVX2
+TEXT ·filterPaethAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ row_base+24(FP), CX
+	MOVQ above_base+48(FP), DX
+	MOVQ row_len+32(FP), BX
+	MOVQ $0x00000004, SI
+	SUBQ $0x20, BX
+
+pixels:
+	VMOVDQU   (CX)(SI*1), Y0
+	VMOVDQU   -4(CX)(SI*1), Y1
+	VMOVDQU   (DX)(SI*1), Y2
+	VMOVDQU   -4(DX)(SI*1), Y3
+	VPMINUB   Y1, Y2, Y4
+	VPMAXUB   Y1, Y2, Y1
+	VPSUBUSB  Y4, Y3, Y2
+	VPSUBUSB  Y3, Y1, Y5
+	VPSUBUSB  Y5, Y2, Y6
+	VPMINUB   Y6, Y5, Y6
+	VPCMPEQB  Y6, Y5, Y6
+	VPBLENDVB Y6, Y4, Y3, Y3
+	VPSUBUSB  Y2, Y5, Y4
+	VPMINUB   Y4, Y2, Y4
+	VPCMPEQB  Y4, Y2, Y4
+	VPBLENDVB Y4, Y1, Y3, Y3
+	VPSUBB    Y3, Y0, Y0
+	VMOVDQU   Y0, (AX)(SI*1)
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JLT       pixels
+	VMOVDQU   (CX)(BX*1), Y0
+	VMOVDQU   -4(CX)(BX*1), Y1
+	VMOVDQU   (DX)(BX*1), Y2
+	VMOVDQU   -4(DX)(BX*1), Y3
+	VPMINUB   Y1, Y2, Y4
+	VPMAXUB   Y1, Y2, Y1
+	VPSUBUSB  Y4, Y3, Y2
+	VPSUBUSB  Y3, Y1, Y5
+	VPSUBUSB  Y5, Y2, Y6
+	VPMINUB   Y6, Y5, Y6
+	VPCMPEQB  Y6, Y5, Y6
+	VPBLENDVB Y6, Y4, Y3, Y3
+	VPSUBUSB  Y2, Y5, Y4
+	VPMINUB   Y4, Y2, Y4
+	VPCMPEQB  Y4, Y2, Y4
+	VPBLENDVB Y4, Y1, Y3, Y3
+	VPSUBB    Y3, Y0, Y0
+	VMOVDQU   Y0, (AX)(BX*1)
+	VZEROUPPER
+	RET
+
+// func magnitudeAVX2(data []byte) uint32
+// Requires: AVX, AVX2
+TEXT ·magnitudeAVX2(SB), NOSPLIT, $0-28
+	MOVQ  data_base+0(FP), AX
+	MOVQ  data_len+8(FP), CX
+	XORQ  DX, DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+
+block:
+	VPABSB       (AX)(DX*1), Y2
+	VPSADBW      Y1, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	ADDQ         $0x20, DX
+	CMPQ         DX, CX
+	JLT          block
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0x4e, X0, X1
+	VPADDD       X1, X0, X0
+	VPSHUFD      $0xb1, X0, X1
+	VPADDD       X1, X0, X0
+	VMOVD        X0, AX
+	MOVL         AX, ret+24(FP)
+	VZEROUPPER
+	RET

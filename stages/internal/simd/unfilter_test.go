@@ -28,7 +28,7 @@ func predict(filter Filter, left, up, corner int) int {
 	return corner
 }
 
-func applyFilter(filter Filter, row, above []byte, step int) []byte {
+func specifiedFilter(filter Filter, row, above []byte, step int) []byte {
 	stored := make([]byte, len(row))
 	for i := range row {
 		var left, corner int
@@ -55,7 +55,7 @@ func TestUnfilterUndoesEachFilterInPlace(t *testing.T) {
 		for filter := range FilterPaeth + 1 {
 			for _, step := range []int{1, 2, 3, 4, 6, 8} {
 				row, above := noise(random, width*step), noise(random, width*step)
-				stored := slices.Concat(noise(random, gap), applyFilter(filter, row, above, step), noise(random, 32))
+				stored := slices.Concat(noise(random, gap), specifiedFilter(filter, row, above, step), noise(random, 32))
 				want := slices.Concat(row, stored[len(row):])
 				for i, rebuild := range []func(Filter, []byte, []byte, []byte, int){Unfilter, unfilterPlain} {
 					got := slices.Clone(stored)
@@ -77,7 +77,7 @@ func TestPaethOnEveryTriple(t *testing.T) {
 			at := pair/4*8 + pair%4
 			row[at], above[at], above[at+4] = byte(pair), byte(pair>>8), byte(up)
 		}
-		stored := applyFilter(FilterPaeth, row, above, 4)
+		stored := specifiedFilter(FilterPaeth, row, above, 4)
 		for i, rebuild := range []func(Filter, []byte, []byte, []byte, int){Unfilter, unfilterPlain} {
 			if rebuild(FilterPaeth, got, stored, above, 4); !bytes.Equal(got, row) {
 				t.Fatalf("version %d is wrong under %d", i, up)

@@ -16,6 +16,8 @@ func main() {
 	copyVisible()
 	weightedSums()
 	unfilterPaeth()
+	filters()
+	magnitude()
 	Generate()
 }
 
