@@ -15,15 +15,15 @@ import (
 // through it, by slash paths that start from the top manifest's folder.
 // It is safe for concurrent use.
 type Build struct {
-	ctx      context.Context
-	engine   *Engine
-	target   Target
-	tree     *source.Tree
-	previous *state
-	spool    spool
-	failed   atomic.Bool
-	copies   *copies           // nil unless watching
-	kept     map[string]string // why a watcher gives each file's last good bytes
+	ctx           context.Context
+	engine        *Engine
+	target        Target
+	tree          *source.Tree
+	previous      *state
+	working, made spool
+	failed        atomic.Bool
+	copies        *copies           // nil unless watching
+	kept          map[string]string // why a watcher gives each file's last good bytes
 
 	mu          sync.Mutex
 	diagnostics []Diagnostic
@@ -110,6 +110,10 @@ func (b *Build) Err() error {
 // ends the whole build, so bad input is reported and not returned.
 func (b *Build) Each(n int, do func(i int) error) error {
 	return b.engine.pool.each(b.ctx, n, do)
+}
+
+func (b *Build) both(first, second func() error) error {
+	return b.Each(2, func(i int) error { return [2]func() error{first, second}[i]() })
 }
 
 // InTurn is Each on the caller's goroutine, for work that others wait on.

@@ -171,19 +171,21 @@ func (e *Engine) newBuild(ctx context.Context, target Target, previous *state, s
 	e.progress.done.Store(0)
 	e.progress.jobs.Store(0)
 	return &Build{ctx: ctx, engine: e, target: target, previous: previous, tree: source.NewTree(rootOf(target), stamps),
-		spool: spool{budget: spoolAfter}, started: map[cache.Key]bool{}, uses: map[string]Use{}}
+		working: spool{budget: spoolAfter, batches: true}, made: spool{budget: spoolAfter}, started: map[cache.Key]bool{}, uses: map[string]Use{}}
 }
 
 func (b *Build) run() (*Result, *state, error) {
-	defer b.spool.close()
+	defer b.working.close()
+	defer b.made.close()
 	if result, next := b.repeat(); result != nil {
 		return result, next, nil
 	}
 	var archive *Archive
-	err := guard(func() (err error) {
+	// Reading the manifest is one worker's job, so another looks ahead at the files that it will likely name.
+	err := b.both(func() (err error) {
 		archive, err = b.target.Bake(b)
 		return err
-	})
+	}, func() error { return b.tree.StatAhead(b.ctx) })
 	if err := cmp.Or(b.Err(), err); err != nil {
 		return nil, nil, err
 	}
@@ -193,12 +195,17 @@ func (b *Build) run() (*Result, *state, error) {
 	slices.SortFunc(b.reasons, func(a, b Reason) int { return cmp.Compare(a.Job, b.Job) })
 	result := &Result{Jobs: b.counts, Share: b.share}
 	repeatable := b.share == nil && len(b.kept) == 0
-	if !b.Failed() && archive != nil {
-		result.Archive, next.Archive = b.publish(archive)
-		result.unwritten = result.Archive == nil
-		repeatable = repeatable && !result.unwritten // the next build may not meet the disk's fault
-	}
-	if err := b.ctx.Err(); err != nil && result.Archive == nil {
+	err = b.both(func() error {
+		if !b.Failed() && archive != nil {
+			result.Archive, next.Archive = b.publish(archive)
+			result.unwritten = result.Archive == nil
+			repeatable = repeatable && !result.unwritten // the next build may not meet the disk's fault
+		}
+		return nil
+	}, func() error { next.Sources = *b.tree.Record(false); return nil })
+	if err != nil && result.Archive != nil {
+		return result, new(state), nil // cancelled just too late
+	} else if err = cmp.Or(err, b.ctx.Err()); err != nil && result.Archive == nil {
 		return nil, nil, err
 	}
 	b.engine.store.flush()
@@ -206,7 +213,7 @@ func (b *Build) run() (*Result, *state, error) {
 		next.Request = b.engine.request(b.target)
 	}
 	result.Reasons, result.Diagnostics = b.reasons, ordered(b.diagnostics)
-	next.Sources, next.Diagnostics = *b.tree.Record(false), result.Diagnostics
+	next.Diagnostics = result.Diagnostics
 	b.engine.saveState(b.target, next)
 	return result, next, nil
 }

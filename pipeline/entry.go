@@ -115,7 +115,16 @@ func (e Entry) copyTo(ctx context.Context, w io.Writer) error {
 // Size returns the length of the archive's file.
 func (a *Archive) Size() (int64, error) {
 	var size counter
-	err := a.writeZip(context.Background(), &size)
+	blank := make([]byte, 64<<10)
+	err := a.layOut(&size, func(e Entry, body io.Writer) error {
+		// Only the lengths count, so nothing is read back.
+		for left := e.Bytes(); left > 0; left -= int64(len(blank)) {
+			if _, err := body.Write(blank[:min(left, int64(len(blank)))]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 	return int64(size), err
 }
 
@@ -126,9 +135,13 @@ func (c *counter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// writeZip keeps to what every engine reads: sizes and CRC in the local
-// headers, no extra fields, sorted names and one fixed time.
 func (a *Archive) writeZip(ctx context.Context, w io.Writer) error {
+	return a.layOut(w, func(e Entry, body io.Writer) error { return e.copyTo(ctx, body) })
+}
+
+// layOut keeps to what every engine reads: sizes and CRC in the local
+// headers, no extra fields, sorted names and one fixed time.
+func (a *Archive) layOut(w io.Writer, fill func(e Entry, body io.Writer) error) error {
 	const (
 		zip20       = 20
 		newYear1980 = 1<<5 | 1
@@ -143,7 +156,7 @@ func (a *Archive) writeZip(ctx context.Context, w io.Writer) error {
 		}
 		body, err := zw.CreateRaw(header)
 		if err == nil {
-			err = entry.copyTo(ctx, body)
+			err = fill(entry, body)
 		}
 		if err != nil {
 			return err

@@ -136,7 +136,8 @@ func digestOptions(job Job) (cache.Key, error) {
 
 // key extends a key by the paths and contents of files.
 func (t *Task) key(base cache.Key, paths []string, declare bool) (cache.Key, error) {
-	text, held := base[:], 0
+	const usualInputBytes = 96
+	text, held := append(make([]byte, 0, usualInputBytes*(1+len(paths))), base[:]...), 0
 	for _, path := range paths {
 		digest, data, err := t.build.tree.File(path).Digest()
 		if err = errors.Join(t.build.noteChange(err), t.build.ctx.Err()); err != nil {

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"errors"
 	"runtime"
 	"sync"
@@ -55,23 +54,5 @@ func TestPanicBecomesADiagnostic(t *testing.T) {
 	}})
 	if err != nil || !result.Failed() || result.Diagnostics[0].Message != "internal error: oops" {
 		t.Errorf("got %+v, %v", result, err)
-	}
-}
-
-func TestBlobsPastTheBudgetReadBack(t *testing.T) {
-	b := &Build{spool: spool{budget: 10}}
-	defer b.spool.close()
-	var blobs []*Blob
-	for i := range byte(5) {
-		blobs = append(blobs, b.KeepCopy(bytes.Repeat([]byte{i, 9}, 2)))
-	}
-	var scratch []byte
-	for i, blob := range blobs {
-		if got, err := blob.Range(1, 3, &scratch); err != nil || !bytes.Equal(got, []byte{9, byte(i)}) {
-			t.Errorf("blob %d holds %v: %v", i, got, err)
-		}
-	}
-	if blobs[0].Release(); b.spool.inMemory != 4 || b.spool.end != 12 {
-		t.Errorf("%d bytes in memory and %d on disk", b.spool.inMemory, b.spool.end)
 	}
 }

@@ -7,6 +7,7 @@ package source
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"io/fs"
@@ -133,6 +134,21 @@ func (t *Tree) Unchanged(record *Record, each func(n int, do func(i int) error) 
 		}
 		return nil
 	}) == nil
+}
+
+// StatAhead looks at the previous record's files that a glob has found again, from the last.
+func (t *Tree) StatAhead(ctx context.Context) error {
+	for _, old := range slices.Backward(t.previous.Files) {
+		t.mu.Lock()
+		f := t.files[old.Path]
+		t.mu.Unlock()
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if f != nil {
+			f.Size()
+		}
+	}
+	return nil
 }
 
 // Record returns what has been seen so far. With all false, it leaves out

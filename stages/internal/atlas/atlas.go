@@ -12,7 +12,6 @@ import (
 	"example.com/bake/pipeline"
 	"example.com/bake/stages/internal/entry"
 	"example.com/bake/stages/internal/manifest"
-	"example.com/bake/stages/internal/problem"
 )
 
 // Settings are what all atlases of an archive share.
@@ -72,14 +71,16 @@ func (k *Plan) Bake() (Baked, error) {
 	if err != nil {
 		return baked, err
 	}
-	sound := true
-	for i, result := range results {
-		textures, problems := k.describe(k.Textures[i], result)
+	described := make([][]*Texture, len(results))
+	err = k.build.Each(len(results), func(i int) error {
+		textures, problems := k.describe(k.Textures[i], results[i])
 		k.Textures[i].Report(problems...)
-		baked.Textures, sound = append(baked.Textures, textures...), sound && !problem.Failed(problems)
-	}
-	if !sound {
-		return baked, nil
+		described[i] = textures
+		return nil
+	})
+	baked.Textures = slices.Concat(described...)
+	if err != nil || slices.ContainsFunc(baked.Textures, func(t *Texture) bool { return t.FrameCount() == 0 }) {
+		return baked, err
 	}
 	baked.Table.Scales = make([]format.AtlasScale, len(k.Scales))
 	entries := make([][]pipeline.Entry, len(k.Scales))

@@ -143,6 +143,9 @@ var canvases = sync.Pool{New: func() any { return new(canvas) }}
 
 // draw lends use the pixels of a band.
 func (k *Plan) draw(f pageFile, b band, use func(raster.Image)) error {
+	if err := k.images.fetch(b.sprites); err != nil {
+		return err
+	}
 	c := canvases.Get().(*canvas)
 	defer canvases.Put(c)
 	c.pix = slices.Grow(c.pix[:0], 4*f.width*b.rows)[:4*f.width*b.rows]

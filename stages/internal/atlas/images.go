@@ -3,6 +3,7 @@ package atlas
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"sync"
 
 	"example.com/bake/pipeline"
@@ -47,16 +48,18 @@ func (s *imageStore) find(id frames.ImageID) *pipeline.Blob {
 	return blob()
 }
 
-// pixels returns an image. If its decoding was a cache hit, this decodes its texture now.
+// fetch decodes the textures of those sprites whose decoding was a cache hit.
+func (s *imageStore) fetch(sprites []*sprite) error {
+	missing := slices.DeleteFunc(slices.Clone(sprites), func(sprite *sprite) bool { return s.find(sprite.Image) != nil })
+	err := s.plan.build.Each(len(missing), func(i int) error { return s.remake(missing[i].from) })
+	return cmp.Or(err, s.plan.build.Err())
+}
+
+// pixels returns an image that has been fetched.
 func (s *imageStore) pixels(id frames.ImageID, from *manifest.Texture, scratch *[]byte) (page.Pixels, error) {
 	blob := s.find(id)
 	if blob == nil {
-		if err := cmp.Or(s.remake(from), s.plan.build.Err()); err != nil {
-			return nil, err
-		}
-		if blob = s.find(id); blob == nil {
-			return nil, errors.New("the cache doesn't match " + from.String() + `; run "bake cache clear"`)
-		}
+		return nil, errors.New("the cache doesn't match " + from.String() + `; run "bake cache clear"`)
 	}
 	// A large image that waits on disk is read row by row, as a band needs only a part.
 	const mostAtOnce = 1 << 20

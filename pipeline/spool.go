@@ -1,0 +1,142 @@
+package pipeline
+
+import (
+	"math/bits"
+	"os"
+	"sync"
+)
+
+// batchBytes is how many bytes of small blobs are written at once. One write
+// a sprite would cost a tenth of a large build.
+const batchBytes = 1 << 20
+
+// A spool keeps blobs in memory up to a budget, and in a temporary file after it.
+// A full disk costs memory, not the build.
+type spool struct {
+	budget  int64
+	batches bool // small blobs share extents, which suits those that are released together
+
+	mu       sync.Mutex
+	inMemory int64
+	file     *os.File
+	end      int64
+	broken   bool
+	free     [bits.UintSize][]int64 // offsets of released extents, by size class
+	filling  *extent
+	spare    [][]byte // buffers of batches that have been written
+}
+
+// An extent is room in the file: a power of two, so that released room fits later blobs.
+type extent struct {
+	offset  int64
+	class   int
+	blobs   int
+	pending []byte // its bytes until they are on disk
+}
+
+func (s *spool) keep(data []byte, borrowed bool) *Blob {
+	blob := &Blob{spool: s, size: len(data)}
+	s.mu.Lock()
+	if len(data) == 0 || s.inMemory+int64(len(data)) <= s.budget || !s.open() {
+		s.inMemory += int64(len(data))
+		s.mu.Unlock()
+		if blob.data = data; borrowed {
+			blob.data = append([]byte{}, data...)
+		}
+		return blob
+	}
+	full := s.place(blob, data)
+	s.mu.Unlock()
+	if full != nil {
+		s.write(full, full != blob.extent)
+	}
+	return blob
+}
+
+// place gives a blob its room, and returns an extent that is now ready to write, if any.
+func (s *spool) place(blob *Blob, data []byte) (full *extent) {
+	if !s.batches || len(data) > batchBytes/4 {
+		blob.extent = s.reserve(len(data))
+		blob.extent.pending = data
+		return blob.extent
+	}
+	if s.filling == nil || len(s.filling.pending)+len(data) > batchBytes {
+		full, s.filling = s.filling, s.reserve(batchBytes)
+		if last := len(s.spare) - 1; last >= 0 {
+			s.filling.pending, s.spare = s.spare[last], s.spare[:last]
+		}
+	}
+	blob.extent, blob.start = s.filling, len(s.filling.pending)
+	s.filling.pending = append(s.filling.pending, data...)
+	s.filling.blobs++
+	return full
+}
+
+// reserve counts one user: the lone blob, or for a batch the write that is to come.
+func (s *spool) reserve(size int) *extent {
+	e := &extent{offset: s.end, class: bits.Len(uint(size - 1)), blobs: 1}
+	if free := s.free[e.class]; len(free) > 0 {
+		e.offset, s.free[e.class] = free[len(free)-1], free[:len(free)-1]
+	} else {
+		s.end += 1 << e.class
+	}
+	return e
+}
+
+func (s *spool) write(e *extent, isBatch bool) {
+	_, err := s.file.WriteAt(e.pending, e.offset)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err != nil {
+		s.broken, e.pending = true, append([]byte{}, e.pending...)
+		return
+	}
+	if isBatch {
+		s.spare = append(s.spare, e.pending[:0])
+		s.leave(e)
+	}
+	e.pending = nil
+}
+
+func (s *spool) read(to []byte, e *extent, start int) error {
+	s.mu.Lock()
+	if e.pending != nil {
+		defer s.mu.Unlock()
+		copy(to, e.pending[start:])
+		return nil
+	}
+	s.mu.Unlock()
+	_, err := s.file.ReadAt(to, e.offset+int64(start))
+	return err
+}
+
+func (s *spool) release(blob *Blob) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.inMemory -= int64(len(blob.data)); blob.extent != nil {
+		s.leave(blob.extent)
+	}
+}
+
+func (s *spool) leave(e *extent) {
+	if e.blobs--; e.blobs == 0 {
+		s.free[e.class] = append(s.free[e.class], e.offset)
+	}
+}
+
+func (s *spool) open() bool {
+	if s.file == nil && !s.broken {
+		file, err := os.CreateTemp("", "bake-spool-")
+		if s.file, s.broken = file, err != nil; err == nil {
+			os.Remove(file.Name()) // where the OS allows it, not even a kill leaves the file
+		}
+	}
+	return !s.broken
+}
+
+func (s *spool) close() {
+	if s.file != nil {
+		s.file.Close()
+		os.Remove(s.file.Name())
+	}
+}
