@@ -2,7 +2,7 @@ GO ?= go
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-.PHONY: build demo test test-race test-real cross lint generate freeze release clean bench
+.PHONY: build demo test test-race test-real cross lint generate freeze clean release bench
 
 build:
 	$(GO) build -o bin/bake ./cmd/bake

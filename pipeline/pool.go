@@ -35,7 +35,7 @@ func (p pool) each(ctx context.Context, n int, do func(i int) error) error {
 	}
 
 	group, groupCtx := errgroup.WithContext(ctx)
-	// Helpers that get no slot before the items run out must not hold up the caller.
+	// Workers that get no slot before the items run out must not hold up the caller.
 	wanted, drained := context.WithCancel(groupCtx)
 	defer drained()
 	for range min(n, cap(p)) - 1 {

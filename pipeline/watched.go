@@ -23,7 +23,8 @@ const (
 	writeRetry = time.Second
 )
 
-// A watched is one target under a watcher. This file decides when to build; rebuild.go builds.
+// A watched is one target under a watcher. This file decides when to build,
+// rebuild.go builds, and records.go says what came of it.
 type watched struct {
 	engine *Engine
 	target Target
