@@ -1,6 +1,7 @@
 package pngenc
 
 import (
+	"math"
 	"slices"
 
 	"example.com/bake/stages/internal/pngenc/deflate"
@@ -26,9 +27,15 @@ func (e *bandEncoder) choose(band raster.Image) recipe {
 	}
 
 	strips := sample(band, 3, 20)
-	best, least := plain, e.estimate(band, plain, strips)
+	best, least := plain, math.MaxInt
 	for _, f := range []filter{sub, up, paeth, adaptive} {
-		r := recipe{f, deflate.Weighed}
+		r := recipe{f, deflate.Sparing}
+		if bits := e.estimate(band, r, strips); bits < least {
+			best, least = r, bits
+		}
+	}
+	// Matches of one pixel do pay where a painting has few colours.
+	for _, r := range []recipe{{best.filter, deflate.Weighed}, plain} {
 		if bits := e.estimate(band, r, strips); bits < least {
 			best, least = r, bits
 		}

@@ -132,7 +132,7 @@ func TestFilesAreFrozen(t *testing.T) {
 		want string // size and digest, from fast to best
 	}{
 		{"pixel art", pixelArt(401, 200), "[32437:e6fa5836 32116:3afc3008 29174:907c7d94]"},
-		{"painting", painting(401, 200), "[272198:6ba7ca69 124195:240320c4 116396:91d3e17b]"},
+		{"painting", painting(401, 200), "[272198:6ba7ca69 109452:90562c4f 109452:90562c4f]"},
 	} {
 		var got []string
 		for effort := -1; effort <= 1; effort++ {

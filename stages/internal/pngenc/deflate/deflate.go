@@ -13,9 +13,11 @@ const (
 	Hasty Search = iota
 	// Greedy takes every match that it finds. It suits art with few colours.
 	Greedy
-	// Weighed is Greedy, less the matches that cost more than their literals. It
-	// suits filtered paintings.
+	// Weighed is Greedy, less the matches that cost more than their literals.
 	Weighed
+	// Sparing is Weighed without matches of one pixel. It suits filtered
+	// paintings, where those are most of the work and seldom pay.
+	Sparing
 	// Thorough prices many ways to spell each row and takes the cheapest. It is
 	// never larger than Weighed, and tens of times slower.
 	Thorough
@@ -61,7 +63,7 @@ func (e *Encoder) Estimate(rows *Rows, search Search) (bits int) {
 }
 
 func (e *Encoder) eachBlock(rows *Rows, search Search, do func(block)) {
-	e.greedy.reset()
+	e.greedy.reset(search == Sparing)
 	if search == Thorough {
 		e.thorough.reset()
 	}

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-var searches = []Search{Hasty, Greedy, Weighed, Thorough}
+var searches = []Search{Hasty, Greedy, Weighed, Sparing, Thorough}
 
 type failer interface {
 	Helper()
@@ -55,7 +55,7 @@ func TestSizes(t *testing.T) {
 		{"holes", 512, 300, func(int, int) uint32 { return 0 }, 4000},
 		{"noise grows very little", 300, 300, func(x, y int) uint32 { return scatter(y<<16 + x) }, 361_500},
 		{"equal rows", 500, 100, func(x, _ int) uint32 { return scatter(x) }, 4200},
-		{"sixteen colours", 300, 100, func(x, y int) uint32 { return scatter(int(scatter(y<<16+x) % 16)) }, 24_000},
+		{"sixteen colours", 300, 100, func(x, y int) uint32 { return scatter(int(scatter(y<<16+x) % 16)) }, 24_100},
 		{"row above just in the window", 8191, 2, func(x, _ int) uint32 { return scatter(x) }, 33_500},
 		{"row above just out of it", 8192, 2, func(x, _ int) uint32 { return scatter(x) }, 65_600},
 		{"repeat at the window's edge", 16384, 1, func(x, _ int) uint32 { return scatter(x % 8192) }, 33_500},

@@ -53,10 +53,12 @@ func (s *speller) addLong(position, length int, from uint) {
 // the nearest match, whose distance costs least.
 type greedyParser struct {
 	ones, twos, fours table
+	sparing           bool // of matches of one pixel
 	speller
 }
 
-func (p *greedyParser) reset() {
+func (p *greedyParser) reset(sparing bool) {
+	p.sparing = sparing
 	clear(p.ones[:])
 	clear(p.twos[:])
 	clear(p.fours[:])
@@ -66,8 +68,28 @@ func (p *greedyParser) remember(position int, one, two, four uint64) {
 	p.ones[one], p.twos[two], p.fours[four] = uint16(position), uint16(position), uint16(position)
 }
 
+// nextPair returns the first position from at whose two pixels were seen before,
+// or end, and remembers those that it passes.
+func (p *greedyParser) nextPair(rows *Rows, at, end int) int {
+	for ; at < end; at += pixelSize {
+		v := rows.view(at)
+		first := v.pair(here)
+		_, h2, h4 := hashes(first, v.pair(here+8))
+		if v.pair(recall(p.twos[h2], uint16(at))) == first {
+			break
+		}
+		p.twos[h2], p.fours[h4] = uint16(at), uint16(at)
+	}
+	return at
+}
+
 func (p *greedyParser) parseRow(rows *Rows, at, end int) {
 	for at < end {
+		if p.sparing {
+			if at = p.nextPair(rows, at, end); at == end {
+				return
+			}
+		}
 		v := rows.view(at)
 		first, second := v.pair(here), v.pair(here+8)
 		h1, h2, h4 := hashes(first, second)

@@ -14,6 +14,15 @@ func (b block) count() histogram {
 	return t.histogram()
 }
 
+// roughCount is guess where b has enough sequences for a fair sample.
+func (b block) roughCount() histogram {
+	const enough = 2048
+	if len(b.sequences) < enough {
+		return b.count()
+	}
+	return b.guess()
+}
+
 // guess returns counts in about the proportions of b's, from an eighth of it.
 // None is zero, so that every symbol gets a code.
 func (b block) guess() histogram {

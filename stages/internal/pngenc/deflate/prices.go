@@ -37,9 +37,14 @@ func newPrices(book *codebook) *prices {
 	return p
 }
 
-func (p *prices) of(literals []byte) (price uint32) {
-	for _, c := range literals {
-		price += p.literals[c]
+// exceed reports whether the n bytes at a view's position, of which there are at
+// most doubtful, cost more than limit as literals.
+func (p *prices) exceed(v *view, n int, limit uint32) bool {
+	// Masks spare the shortest matches, which are the most, a loop's branches.
+	at := func(i int) uint32 { return p.literals[v[here+i]] & uint32((i-n)>>8) }
+	price := at(0) + at(1) + at(2) + at(3) + at(4) + at(5) + at(6) + at(7)
+	for i := 8; i < n && price <= limit; i += 4 {
+		price += at(i) + at(i+1) + at(i+2) + at(i+3)
 	}
-	return price
+	return price > limit
 }

@@ -1,23 +1,24 @@
 package deflate
 
+import "math/bits"
+
 const (
 	// doubtful is the length beyond which a match always pays.
 	doubtful = 24
 	// greedyMargin is the bits that a greedy match must save to stay. The prices
 	// flatter matches, since literals get cheaper with every one that goes.
-	greedyMargin = 3
+	greedyMargin = 5
 )
 
-// weigh revises a block's sequences in place, at the prices of its own codes. A
-// match grows by the odd bytes that agree on either side, and goes unless it
-// saves more than margin bits, which short ones in filtered paintings seldom do.
+// weigh revises a block's sequences in place, at about the prices of its own
+// codes. A match grows by the odd bytes that agree on either side, and goes unless
+// it saves more than margin bits, which short ones in filtered paintings seldom do.
 // Start is the block's position in rows.
 func weigh(b block, rows *Rows, start int, margin uint32) block {
-	h := b.count()
+	h := b.roughCount()
 	book := h.codebook()
 	prices := newPrices(&book)
-	data, end := rows.Bytes(), start+len(b.data)
-	kept := b.sequences[:0]
+	end, kept := start+len(b.data), 0
 	next, spelled := start, start // where the last match ended, before and after revision
 	for i, s := range b.sequences {
 		from, distance := next+s.literals(), int(s.offset())+1
@@ -26,20 +27,31 @@ func weigh(b block, rows *Rows, start int, margin uint32) block {
 		if i+1 < len(b.sequences) {
 			limit = next + b.sequences[i+1].literals()
 		}
-		for from > max(spelled, distance) && to-from < maxLength && data[from-1] == data[from-1-distance] {
-			from--
-		}
-		for to < limit && to-from < maxLength && data[to] == data[to-distance] {
-			to++
-		}
-		if to-from <= doubtful {
-			price := prices.lengths[s.length()/pixelSize] + prices.distances[distanceSymbol(s.offset())]
-			if prices.of(data[from:to]) <= price+margin {
-				continue
-			}
-		}
-		kept = append(kept, newSequence(from-spelled, to-from, distance))
-		spelled = to
+		from -= min(rows.agreeBefore(from, distance), from-spelled, maxLength-(to-from))
+		to += min(rows.agreeAfter(to, distance), limit-to, maxLength-(to-from))
+
+		price := prices.lengths[s.length()/pixelSize] + prices.distances[distanceSymbol(s.offset())]
+		pays := mask(to-from > doubtful || prices.exceed(rows.view(from), to-from, price+margin))
+		// Whether a match pays is too hard to predict for a branch.
+		b.sequences[kept] = newSequence(from-spelled, to-from, distance)
+		kept += 1 & pays
+		spelled += (to - spelled) & pays
 	}
-	return block{b.data, kept}
+	return block{b.data, b.sequences[:kept]}
+}
+
+// agreeBefore returns how many bytes before a position, up to seven, are the
+// same as those at a distance.
+func (r *Rows) agreeBefore(position, distance int) int {
+	if position-distance < 8 {
+		return 0
+	}
+	v := r.view(position - 8)
+	return bits.LeadingZeros64(v.pair(here)^v.pair(uint(-distance)%window)|1) >> 3
+}
+
+// agreeAfter is agreeBefore for the bytes that start at a position.
+func (r *Rows) agreeAfter(position, distance int) int {
+	v := r.view(position)
+	return bits.TrailingZeros64(v.pair(here)^v.pair(uint(-distance)%window)|1<<63) >> 3
 }
