@@ -131,7 +131,7 @@ func (w *watcher) sleep(ctx context.Context, next time.Time) error {
 			return ctx.Err()
 		case <-alarm.C:
 			return nil
-		case <-overflows:
+		case <-overflows: //nolint:errcheck // Whatever was lost, the poll finds it.
 			alarm.Reset(time.Until(soonest))
 		case event := <-notices:
 			if w.events.matters(event) {
