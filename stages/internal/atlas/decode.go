@@ -17,8 +17,8 @@ import (
 const (
 	// leastWeight is what any file costs to open and set up, in bytes of source.
 	leastWeight = 2 << 10
-	// batchWeight is the mean size of a batch: about 5 ms of decoding, and one cache file.
-	batchWeight = 256 << 10
+	// batchWeight is the mean size of a batch: about 3 ms of decoding, and one cache file.
+	batchWeight = 128 << 10
 )
 
 // batches returns where each batch of textures ends. A texture ends one by the
