@@ -2,11 +2,8 @@
 package entry
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -27,26 +24,6 @@ func JSON(b *pipeline.Build, name string, table any, effort Effort) (pipeline.En
 		return pipeline.Entry{}, err
 	}
 	return deflated(b, name, text, effort)
-}
-
-// TextureTable is [JSON] for the one table that can be large enough to need every core.
-func TextureTable(b *pipeline.Build, name string, table format.TextureTable, effort Effort) (pipeline.Entry, error) {
-	const texturesAtOnce = 512
-	chunks := slices.Collect(slices.Chunk(table.Textures, texturesAtOnce))
-	lists := make([][]byte, len(chunks))
-	err := b.Each(len(chunks), func(i int) error {
-		list, err := json.Marshal(chunks[i])
-		lists[i] = bytes.Trim(list, "[]")
-		return err
-	})
-	table.Textures = nil
-	rest, restErr := json.Marshal(table)
-	if err = cmp.Or(err, restErr); err != nil {
-		return pipeline.Entry{}, err
-	}
-	// No name can hold the gap, since its quotes would be escaped.
-	before, after, _ := bytes.Cut(rest, []byte(`"textures":null`))
-	return deflated(b, name, slices.Concat(before, []byte(`"textures":[`), bytes.Join(lists, []byte(",")), []byte("]"), after), effort)
 }
 
 func deflated(b *pipeline.Build, name string, text []byte, effort Effort) (pipeline.Entry, error) {

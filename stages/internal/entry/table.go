@@ -1,0 +1,115 @@
+package entry
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/bake/core/format"
+	"example.com/bake/pipeline"
+)
+
+// TextureTable is [JSON] for the one table that can be large, and that every rebuild writes.
+func TextureTable(b *pipeline.Build, name string, table format.TextureTable, effort Effort) (pipeline.Entry, error) {
+	const texturesAtOnce, usualRowBytes = 512, 200
+	chunks := slices.Collect(slices.Chunk(table.Textures, texturesAtOnce))
+	lists := make([][]byte, len(chunks))
+	err := b.Each(len(chunks), func(i int) error {
+		w := rowWriter{text: make([]byte, 0, usualRowBytes*len(chunks[i]))}
+		for n := range chunks[i] {
+			w.comma(i + n)
+			w.texture(&chunks[i][n])
+		}
+		lists[i] = w.text
+		return w.err
+	})
+	table.Textures = nil
+	rest, restErr := json.Marshal(table)
+	if err = cmp.Or(err, restErr); err != nil {
+		return pipeline.Entry{}, err
+	}
+	// No name can hold the gap, since its quotes would be escaped.
+	before, after, _ := bytes.Cut(rest, []byte(`"textures":null`))
+	parts := slices.Concat([][]byte{before, []byte(`"textures":[`)}, lists, [][]byte{[]byte("]"), after})
+	return deflated(b, name, slices.Concat(parts...), effort)
+}
+
+// A rowWriter writes the bytes that encoding/json would. It spells out the
+// usual parts of a texture, since reflection costs a tenth of a rebuild.
+type rowWriter struct {
+	text []byte
+	err  error
+
+	durations     []float64 // the last written, as neighbours mostly share theirs
+	durationsText []byte
+}
+
+func (w *rowWriter) raw(text string) { w.text = append(w.text, text...) }
+
+func (w *rowWriter) comma(index int) {
+	if index > 0 {
+		w.raw(",")
+	}
+}
+
+func (w *rowWriter) marshal(value any) []byte {
+	text, err := json.Marshal(value)
+	w.err = cmp.Or(w.err, err)
+	return text
+}
+
+func writeInts[T int | int32](w *rowWriter, before string, values []T, after string) {
+	w.raw(before)
+	for i, value := range values {
+		w.comma(i)
+		w.text = strconv.AppendInt(w.text, int64(value), 10)
+	}
+	w.raw(after)
+}
+
+func (w *rowWriter) texture(t *format.Texture) {
+	if !isUsual(t) {
+		w.text = append(w.text, w.marshal(t)...)
+		return
+	}
+	if !slices.Equal(t.Durations, w.durations) {
+		w.durations, w.durationsText = t.Durations, w.marshal(t.Durations)
+	}
+	w.raw(`{"name":"`)
+	w.raw(t.Name)
+	writeInts(w, `","atlas":`, []int{t.Atlas}, `,"loop":`)
+	w.text = append(append(strconv.AppendBool(w.text, t.Loop), `,"durations":`...), w.durationsText...)
+	writeInts(w, `,"average":[`, t.Average, `],"scales":[`)
+	for i, scale := range t.Scales {
+		w.comma(i)
+		w.raw(`{"frames":[`)
+		for n := range scale.Frames {
+			w.comma(n)
+			w.frame(&scale.Frames[n])
+		}
+		w.raw("]}")
+	}
+	w.raw("]}")
+}
+
+func isUsual(t *format.Texture) bool {
+	needsEscape := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\<>&`, r) }
+	return t.ID == nil && t.Pivot == nil && t.Anim == nil && !strings.ContainsFunc(t.Name, needsEscape) &&
+		!slices.ContainsFunc(t.Scales, func(s format.TextureScale) bool { return s.NineSlice != nil || len(s.Points) > 0 })
+}
+
+func (w *rowWriter) frame(f *format.Frame) {
+	if w.raw("{"); f.Page != 0 {
+		writeInts(w, `"page":`, []int{f.Page}, ",")
+	}
+	if writeInts(w, `"rect":[`, f.Rect[:], "]"); f.Offset != [2]int{} {
+		writeInts(w, `,"offset":[`, f.Offset[:], "]")
+	}
+	if writeInts(w, `,"size":[`, f.Size[:], "]"); f.Rotated {
+		w.raw(`,"rotated":true`)
+	}
+	w.raw("}")
+}
