@@ -15,9 +15,12 @@ import (
 
 const (
 	pixelSize = 4
-	// bandBytes keeps a band within a core's own cache, yet large enough that
-	// starting with an empty window costs well under 1% in size.
-	bandBytes = 1 << 20
+	// bandBytes keeps an edit cheap, yet is large enough that starting with an
+	// empty window costs about 1% in size.
+	bandBytes = 512 << 10
+	// A wide page's bands are up to twice that, to reach this many rows: with
+	// fewer, the rows sampled to choose a filter are too much of the work.
+	usualBandRows = 64
 
 	signature     = "\x89PNG\r\n\x1a\n"
 	zlibHeader    = "\x78\x9c" // deflate with a 32 KiB window
@@ -34,7 +37,8 @@ type Sum struct {
 
 // BandRows returns the number of rows in every band but the last.
 func BandRows(width int) int {
-	return max(1, bandBytes/(pixelSize*width))
+	rows := bandBytes / (pixelSize * width)
+	return max(1, rows, min(usualBandRows, 2*rows))
 }
 
 // Head returns all that comes before the first band.
