@@ -12,6 +12,7 @@ import (
 	"example.com/bake/pipeline"
 	"example.com/bake/stages/internal/entry"
 	"example.com/bake/stages/internal/manifest"
+	"example.com/bake/stages/internal/problem"
 )
 
 // Settings are what all atlases of an archive share.
@@ -85,10 +86,11 @@ func (k *Plan) Bake() (Baked, error) {
 	baked.Table.Scales = make([]format.AtlasScale, len(k.Scales))
 	entries := make([][]pipeline.Entry, len(k.Scales))
 	err = k.build.Each(len(k.Scales), func(i int) error {
-		sheets, err := k.layOut(baked.Textures, i)
-		if err == nil && !k.build.Failed() {
-			baked.Table.Scales[i].Scale = k.Scales[i]
-			baked.Table.Scales[i].Pages, entries[i], err = k.encode(sheets, k.Scales[i], k.weight*int64(len(k.exponents())))
+		scale, err := k.bakeScale(baked.Textures, i)
+		baked.Table.Scales[i], entries[i] = format.AtlasScale{Scale: k.Scales[i], Pages: scale.pages}, scale.entries
+		for _, s := range scale.split {
+			s.Source.Named(s.Table.Name).Report(problem.Warnf("its %d distinct frames don't fit on one page%s, so the animation spans several", s.images, k.atScale(i)).
+				Hintf(`raise "max_size" of atlas %q from %d; some engines need an animation on one page`, k.Name, k.MaxSize))
 		}
 		return err
 	})

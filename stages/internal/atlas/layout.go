@@ -11,7 +11,6 @@ import (
 	"example.com/bake/stages/internal/manifest"
 	"example.com/bake/stages/internal/pack"
 	"example.com/bake/stages/internal/page"
-	"example.com/bake/stages/internal/problem"
 )
 
 // A sheet is the layout of one page.
@@ -139,12 +138,18 @@ type spot struct {
 	sprite *sprite
 }
 
+// A split is an animation whose images don't fit one page.
+type split struct {
+	*Texture
+	images int
+}
+
 // layOut packs the textures' images at one scale, and fills in their frames.
-func (k *Plan) layOut(textures []*Texture, scale int) ([]sheet, error) {
+func (k *Plan) layOut(textures []*Texture, scale int) (_ []sheet, splits []split, _ error) {
 	p := k.gather(textures, scale)
 	layout, err := k.pack(p, scale)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	sheets, spots := make([]sheet, len(layout.Pages)), make([][]spot, len(p.items))
 	style := k.style()
@@ -162,8 +167,7 @@ func (k *Plan) layOut(textures []*Texture, scale int) ([]sheet, error) {
 		home := -1
 		if group, animated := p.groupOf[t]; animated {
 			if home = layout.GroupPages[group]; home < 0 {
-				t.Source.Named(t.Table.Name).Report(problem.Warnf("its %d distinct frames don't fit on one page%s, so the animation spans several", len(p.groups[group]), k.atScale(scale)).
-					Hintf(`raise "max_size" of atlas %q from %d; some engines need an animation on one page`, k.Name, k.MaxSize))
+				splits = append(splits, split{t, len(p.groups[group])})
 			}
 		}
 		rows := make([]format.Frame, t.FrameCount())
@@ -179,5 +183,5 @@ func (k *Plan) layOut(textures []*Texture, scale int) ([]sheet, error) {
 		}
 		t.Table.Scales[scale].Frames, p.ofFrames = rows, p.ofFrames[len(rows):]
 	}
-	return append(sheets, p.tiles...), nil
+	return append(sheets, p.tiles...), splits, nil
 }

@@ -36,6 +36,7 @@ var workloads = []workload{
 	{"fast", "The units, cold, `--compression fast`", compressed("fast")},
 	{"best", "The units, cold, `--compression best`", compressed("best")},
 	{"portraits", "Wesnoth portraits, cold", painted("portraits")},
+	{"portraits-fast", "The portraits, `--compression fast`", painted("portraits", "--compression", "fast")},
 	{"terrain", "Wesnoth terrain, cold", painted("terrain")},
 }
 

@@ -50,8 +50,8 @@ func compressed(effort string) func(*bench) (row, error) {
 }
 
 // painted shows whether tuning for pixel art has harmed other kinds.
-func painted(folder string) func(*bench) (row, error) {
+func painted(folder string, flags ...string) func(*bench) (row, error) {
 	return func(b *bench) (row, error) {
-		return b.raceCold(folder, fmt.Sprintf(paintedManifest, folder), folder, peer{})
+		return b.raceCold(folder, fmt.Sprintf(paintedManifest, folder), folder, peer{}, flags...)
 	}
 }
