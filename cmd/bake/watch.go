@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 	"time"
 
@@ -46,6 +47,7 @@ func watch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	runtime.GC() // a late first collection suits only a short run
 	ctx, s := interruptible(c.Context), watchSession{builder: b}
 	if c.IsSet("serve") {
 		if s.server, err = listen(c, c.String("serve")); err != nil {
