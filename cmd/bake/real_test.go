@@ -133,7 +133,7 @@ func TestRealSharedCacheOnS3(t *testing.T) {
 			t.Errorf("as %s with %v, want %q and %d warnings:\n%s", user, args, want, warnings, out)
 		}
 	}
-	build("writer", "(4 jobs run", 0, "--shard", "1/2")
+	build("writer", "(5 jobs run", 0, "--shard", "1/2")
 	build("writer", "(3 jobs run", 0, "--shard", "2/2")
 	build("reader", "(0 jobs run", 0, "--shared-cache-read-only")
 	if f.bake("build", "--no-cache", "-o", "alone"); f.read("alone/bake.zip") != f.read("dist/bake.zip") {
@@ -147,5 +147,5 @@ func TestRealSharedCacheOnS3(t *testing.T) {
 	build("writer", "(2 jobs run", 0)
 	build("writer", "(0 jobs run", 0)
 	stop()
-	build("writer", "(7 jobs run", 1)
+	build("writer", "(8 jobs run", 1)
 }
