@@ -107,7 +107,7 @@ func (r layerReader) pixels(p *archive.Page, layer string) (*image.NRGBA, error)
 		return nil, err
 	}
 	if r.straighten && layer == colours {
-		straighten(pixels.Pix)
+		export.Straighten(pixels.Pix)
 	}
 	return pixels, nil
 }
@@ -123,16 +123,4 @@ func (r layerReader) png(p *archive.Page, layer string) ([]byte, error) {
 		return r.Archive.ReadEntry(file.Entry)
 	}
 	return stages.EncodePNG(pixels), nil
-}
-
-// straighten divides colours by their alpha. It rounds to the nearest, so an
-// engine that multiplies again gets exactly the baked values.
-func straighten(pix []byte) {
-	for pixel := range slices.Chunk(pix, 4) {
-		if alpha := int(pixel[3]); alpha != 0 && alpha != 255 {
-			for c := range 3 {
-				pixel[c] = byte(min(255, (int(pixel[c])*255+alpha/2)/alpha))
-			}
-		}
-	}
 }

@@ -30,18 +30,6 @@ func TestCommonTick(t *testing.T) {
 	}
 }
 
-func TestStraightenIsUndoneByPremultiplying(t *testing.T) {
-	for alpha := range 256 {
-		for baked := range alpha + 1 {
-			pixel := []byte{0, 0, byte(baked), byte(alpha)}
-			straighten(pixel)
-			if again := (int(pixel[2])*alpha + 127) / 255; again != baked || int(pixel[3]) != alpha {
-				t.Fatalf("%d at alpha %d becomes %v, and then %d", baked, alpha, pixel, again)
-			}
-		}
-	}
-}
-
 func TestNamesAreEscaped(t *testing.T) {
 	for _, c := range []struct{ name, godot, gdx string }{
 		{"elves/archer bow", `"elves/archer bow"`, "elves/archer bow"},

@@ -126,7 +126,7 @@ func (r *Reel) Read(canvas *image.NRGBA, frame int) error {
 		Copy(canvas, image.Point{}, &r.smaller)
 	}
 	if r.Atlas().Premultiplied() {
-		straighten(canvas.Pix)
+		export.Straighten(canvas.Pix)
 	}
 	return nil
 }
@@ -135,15 +135,5 @@ func (r *Reel) Read(canvas *image.NRGBA, frame int) error {
 func Copy(dst *image.NRGBA, at image.Point, src *image.NRGBA) {
 	for y := range src.Rect.Dy() {
 		copy(dst.Pix[dst.PixOffset(at.X, at.Y+y):], src.Pix[y*src.Stride:][:4*src.Rect.Dx()])
-	}
-}
-
-func straighten(pix []byte) {
-	for i := 0; i < len(pix); i += 4 {
-		if alpha := int(pix[i+3]); alpha != 0 && alpha != 255 {
-			for c := i; c < i+3; c++ {
-				pix[c] = byte(min((int(pix[c])*255+alpha/2)/alpha, 255))
-			}
-		}
 	}
 }
